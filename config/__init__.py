@@ -1,0 +1,1 @@
+"""Settings, folders and the model catalogue."""

@@ -1,0 +1,30 @@
+"""Where Harken keeps things: where systemd says, else in the user's XDG folders."""
+
+import os
+from pathlib import Path
+
+SERVICE_RUNTIME_DIR = Path("/run/harken")
+SOCKET_NAME = "control.sock"
+
+
+def _folder(systemd_variable: str, xdg_variable: str, fallback: str) -> Path:
+    if folders := os.environ.get(systemd_variable):
+        return Path(folders.split(":")[0])
+    return Path(os.environ.get(xdg_variable) or fallback).expanduser() / "harken"
+
+
+def config_dir() -> Path:
+    return _folder("CONFIGURATION_DIRECTORY", "XDG_CONFIG_HOME", "~/.config")
+
+
+def state_dir() -> Path:
+    return _folder("STATE_DIRECTORY", "XDG_STATE_HOME", "~/.local/state")
+
+
+def cache_dir() -> Path:
+    return _folder("CACHE_DIRECTORY", "XDG_CACHE_HOME", "~/.cache")
+
+
+def runtime_dir() -> Path:
+    # Not /tmp, where another user could make the folder first.
+    return _folder("RUNTIME_DIRECTORY", "XDG_RUNTIME_DIR", "~/.local/state")

@@ -1,0 +1,1 @@
+"""The program: actors, the engines that they drive, and the command line."""

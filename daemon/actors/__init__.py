@@ -1,0 +1,1 @@
+"""One file an actor, beside the messages that it accepts."""

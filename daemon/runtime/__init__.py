@@ -1,0 +1,1 @@
+"""Supervised actors and worker processes. Knows nothing of voice."""

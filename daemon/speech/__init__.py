@@ -1,0 +1,1 @@
+"""Hearing and speaking: voice activity, recognizers, the voice, and text for speech."""

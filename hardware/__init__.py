@@ -1,0 +1,1 @@
+"""Sound cards, the button and lights: protocols, real drivers and fakes."""

@@ -1,0 +1,1 @@
+"""Harken, a voice agent that runs wholly on one small computer."""
