@@ -1,0 +1,118 @@
+"""Reads the configuration file and `--set` overrides into checked settings."""
+
+import tomllib
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from harken.config import paths
+from harken.config.errors import HarkenError
+from harken.config.schema import Settings
+from harken.config.section import Section
+
+MAX_FILE_BYTES = 1 << 20
+
+Table = dict[str, Any]
+
+
+def load(file: Path | None = None, overrides: Iterable[str] = ()) -> Settings:
+    """The settings in `file`, or in the default file if there is one, with each `KEY=VALUE` on top."""
+    default = paths.config_dir() / "harken.toml"
+    if file is None and default.exists():
+        file = default
+    table = _anchor_paths(_read(file), file.parent) if file else {}
+    overridden = []
+    for override in overrides:
+        key, change = _parse_override(override)
+        _merge(table, _anchor_paths(change, Path()))
+        overridden.append(key)
+    try:
+        return Settings.model_validate(table)
+    except ValidationError as error:
+        raise HarkenError(_explain(error.errors()[0], file, overridden)) from None
+
+
+def _read(file: Path) -> Table:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise HarkenError(f"{file} is over 1 MiB. Is it the right file?")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise HarkenError(
+            f"Cannot read {file}: {error.strerror}. Check the path given to --config."
+        ) from None
+    except UnicodeDecodeError:
+        raise HarkenError(f"{file} is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise HarkenError(f'{file} is not valid TOML: {error}. Lines look like: key = "text"') from None
+    except RecursionError:
+        raise HarkenError(f"{file} is nested too deeply. Is it the right file?") from None
+
+
+def _parse_override(override: str) -> tuple[str, Table]:
+    key, equals, text = (part.strip() for part in override.partition("="))
+    if not (key and equals):
+        raise HarkenError(f"--set {override}: expected KEY=VALUE, as in --set listen.mode=open")
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        value = text  # The shell has taken the quotes.
+    for part in reversed(key.split(".")):
+        value = {part: value}
+    return key, value
+
+
+def _merge(table: Table, change: Table) -> None:
+    for key, value in change.items():
+        if isinstance(value, dict) and isinstance(table.get(key), dict):
+            _merge(table[key], value)
+        else:
+            table[key] = value
+
+
+def _anchor_paths(table: Table, folder: Path) -> Table:
+    """Makes models' paths absolute, so that they mean the same from any working directory."""
+    models = table.get("models")
+    if isinstance(models, dict):
+        for role, value in models.items():
+            # A bare word is a catalogue name even if a folder here happens to share it.
+            if isinstance(value, str) and (value.startswith((".", "~")) or _is_path_in(folder, value)):
+                models[role] = str((folder / Path(value).expanduser()).absolute())
+    return table
+
+
+def _is_path_in(folder: Path, value: str) -> bool:
+    return ("/" in value or "." in value) and (folder / value).exists()
+
+
+def _explain(error: ErrorDetails, file: Path | None, overridden: list[str]) -> str:
+    known = list(_keys(Settings))
+    parts = [str(part + 1 if isinstance(part, int) else part) for part in error["loc"]]
+    if error["type"] != "extra_forbidden" and ".".join(parts[:-1]) in known:
+        parts.pop()  # pydantic appends the member of a union that it tried.
+    key = ".".join(parts)
+    source = "--set" if any(f"{name}.".startswith(f"{key}.") for name in overridden) else file or "--set"
+    if error["type"] == "extra_forbidden":
+        typed = ".".join(part for part in error["loc"] if isinstance(part, str))
+        if isinstance(error["input"], dict) and error["input"]:
+            typed += f".{next(iter(error['input']))}"
+        misplaced = [name for name in known if name.rpartition(".")[2] == typed.rpartition(".")[2]]
+        nearest = get_close_matches(typed, misplaced or known, n=1, cutoff=0)[0]
+        return f"{source}: unknown key {key}. The nearest valid key is {nearest}."
+    return f"{source}: {key}: {error['msg'].removeprefix('Value error, ')}."
+
+
+def _keys(section: type[Section], prefix: str = "") -> Iterator[str]:
+    for name, field in section.model_fields.items():
+        kinds = (field.annotation, *get_args(field.annotation))
+        inner = [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Section)]
+        if inner:
+            yield from _keys(inner[0], f"{prefix}{name}.")
+        else:
+            yield prefix + name

@@ -1,0 +1,92 @@
+"""Every setting, with its default. The reference in the manual is generated from these classes."""
+
+import os
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, field_validator
+
+from harken.config.section import Section
+
+Pin = Annotated[int, Field(ge=0, le=53, strict=True)]
+
+
+class Listen(Section):
+    mode: Literal["button", "open"] = "button"
+    """What starts a turn: the button alone, or any speech too."""
+    sensitivity: float = Field(0.5, gt=0, lt=1)
+    """How readily a sound counts as speech. Lower it in a noisy room."""
+    patience: float = Field(1.0, ge=0.5, le=5)
+    """Multiplies the pause that ends a turn. Raise it for a slow speaker."""
+
+
+class Audio(Section):
+    input: str = ""
+    """Part of the microphone's name. Empty means the system's default."""
+    output: str = ""
+    """Part of the speaker's name. Empty means the same as `input`."""
+    buffer_ms: int = Field(10, ge=5, le=100)
+    """The length of one audio buffer. Raise it if the sound crackles."""
+    echo_ms: int = Field(200, ge=0, le=2000)
+    """How long the microphone is ignored after Harken has spoken. Raise it if Harken answers itself."""
+
+
+class Gpio(Section):
+    button: Pin | Literal["none"] = 17
+    """The button's pin, by BCM number. The button connects it to ground."""
+    led: Pin | Literal["none"] = "none"
+    """The status LED's pin, by BCM number."""
+
+
+class Models(Section):
+    speech: str = "moonshine-tiny-en"
+    """The recognizer: a catalogue name, a hub repository or a path."""
+    llm: str = "smollm2-360m"
+    """The language model, likewise."""
+    voice: str = "en_US-ljspeech-medium"
+    """The Piper voice, likewise."""
+    meaning: str = "minilm-l6"
+    """The sentence embedding that matches requests to tools, likewise."""
+    threads: int = Field(default_factory=lambda: min(4, len(os.sched_getaffinity(0))), ge=1, le=64)
+    """Threads for each model. The default is one a core, up to four."""
+    gpu_layers: int = Field(0, ge=-1)
+    """Layers of the language model to run on a GPU, where llama.cpp was built for one. -1 means all."""
+
+
+class Conversation(Section):
+    instructions: str = Field("", max_length=4000)
+    """Replaces the language model's instructions."""
+    context_tokens: int = Field(2048, ge=512, le=131_072)
+    """The language model's context. The oldest turns are dropped to fit."""
+    reply_tokens: int = Field(120, ge=8, le=1024)
+    """The longest reply."""
+    forget_after_minutes: float = Field(5, gt=0)
+    """The history is dropped after this long with no turn."""
+
+
+class Log(Section):
+    level: Literal["debug", "info", "warning", "error"] = "info"
+    """`debug` adds every change of state."""
+    transcripts: bool = False
+    """Whether requests, replies and the texts of exceptions reach the journal."""
+
+
+class Settings(Section):
+    board: Literal["auto", "generic"] = "auto"
+    """The board's profile. Only the generic one exists."""
+    timezone: str = ""
+    """An IANA name such as `Europe/Oslo`. Empty means the system's."""
+    listen: Listen = Field(default_factory=Listen)
+    audio: Audio = Field(default_factory=Audio)
+    gpio: Gpio = Field(default_factory=Gpio)
+    models: Models = Field(default_factory=Models)
+    conversation: Conversation = Field(default_factory=Conversation)
+    log: Log = Field(default_factory=Log)
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_a_zone(cls, name: str) -> str:
+        try:
+            return name and ZoneInfo(name).key
+        except (KeyError, ValueError, OSError):
+            raise ValueError("not a time zone; use a name such as Europe/Oslo") from None
