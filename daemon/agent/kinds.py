@@ -1,0 +1,114 @@
+"""The kinds of argument that a tool can take. Annotate a parameter with one, and it is parsed from speech."""
+
+import datetime
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeAlias
+
+JSON: TypeAlias = str | int | float | bool | list["JSON"] | dict[str, "JSON"] | None
+
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+MAX_TEXT = 500
+MAX_ITEMS = 50
+MAX_INTEGER = 10**15
+
+
+@dataclass(frozen=True)
+class Kind:
+    """How an argument looks as JSON, and how that becomes the value that a tool receives."""
+
+    name: str
+    schema: Mapping[str, Any]
+    convert: Callable[[Any], object] | None = None
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+
+def fits(value: object, schema: Mapping[str, Any]) -> bool:
+    """Whether `value` is valid under the small part of JSON Schema that the kinds use."""
+    if "enum" in schema:
+        return isinstance(value, str) and value in schema["enum"]
+    match schema["type"], value:
+        case "boolean", bool():
+            return True
+        case _, bool():
+            return False
+        case ("integer", int()) | ("number", int() | float()):
+            assert isinstance(value, int | float)
+            low, high = schema.get("minimum", -MAX_INTEGER), schema.get("maximum", MAX_INTEGER)
+            return bool(low <= value <= high) and math.isfinite(value)
+        case "string", str(text):
+            if "pattern" in schema:
+                return re.fullmatch(schema["pattern"], text) is not None
+            return bool(text.strip()) and len(text) <= schema["maxLength"]
+        case "array", list(items):
+            return 0 < len(items) <= schema["maxItems"] and all(fits(item, schema["items"]) for item in items)
+    return False
+
+
+def _words(longest: int) -> dict[str, Any]:
+    return {"type": "string", "minLength": 1, "maxLength": longest}
+
+
+def _some(items: Mapping[str, Any], most: int) -> dict[str, Any]:
+    return {"type": "array", "items": items, "minItems": 1, "maxItems": most}
+
+
+def _matching(pattern: str) -> dict[str, Any]:
+    return {"type": "string", "pattern": f"^{pattern}$"}
+
+
+INTEGER = Kind("integer", {"type": "integer"})
+NUMBER = Kind("number", {"type": "number"})
+SWITCH = Kind("switch", {"type": "boolean"})
+TEXT = Kind("text", _words(MAX_TEXT))
+CHOICE = Kind("choice", _words(100))
+DURATION = Kind("duration", {"type": "integer", "minimum": 0})
+SHIFT = Kind("shift", {"type": "integer"})
+CLOCK_TIME = Kind("time", _matching("([01][0-9]|2[0-3]):[0-5][0-9]"), datetime.time.fromisoformat)
+DAY = Kind("day", _matching("[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])"), datetime.date.fromisoformat)
+REPEAT = Kind("repeat", _some({"type": "string", "enum": list(WEEKDAYS)}, len(WEEKDAYS)))
+NAME = Kind("name", _words(60))
+ITEMS = Kind("items", _some(_words(100), MAX_ITEMS))
+PLACE = Kind("place", _words(60))
+EXPRESSION = Kind("expression", _words(200))
+UNIT = Kind("unit", _words(40))
+LEVEL = Kind("level", {"type": "integer"})
+STEP = Kind("step", {"type": "integer"})
+EVERY = Kind("every", {"type": "boolean"})
+
+PLAIN_KINDS: Mapping[object, Kind] = {int: INTEGER, float: NUMBER, bool: SWITCH, str: TEXT}
+
+Duration = Annotated[int, DURATION]
+"""Seconds: "an hour and a half" is 5400."""
+Shift = Annotated[int, SHIFT]
+"""Seconds with a sign: "take two minutes off" is -120."""
+ClockTime = Annotated[datetime.time, CLOCK_TIME]
+"""A time of day: "quarter to seven in the evening" is 18:45."""
+Day = Annotated[datetime.date, DAY]
+"""A date: "next Tuesday", "the 3rd of May"."""
+Repeat = Annotated[list[str], REPEAT]
+"""Days of the week: "every weekend" is `["sat", "sun"]`."""
+Name = Annotated[str, NAME]
+"""What a thing is called: "pasta" in "the pasta timer"."""
+Text = Annotated[str, TEXT]
+"""Free text: what is left of the request without the words that the examples put round it."""
+Items = Annotated[list[str], ITEMS]
+"""Things named one after another: "eggs, milk and bread"."""
+Place = Annotated[str, PLACE]
+"""A city, a country or a time zone, as it was said."""
+Number = Annotated[float, NUMBER]
+"""A number, in words or digits: "two and a half" is 2.5."""
+Expression = Annotated[str, EXPRESSION]
+"""Arithmetic in Python's notation: "the square root of nine plus two" is `sqrt(9) + 2`."""
+Unit = Annotated[str, UNIT]
+"""A unit by its name in pint, such as `fluid_ounce`; one that is not known, as it was said."""
+Level = Annotated[int, LEVEL]
+"""A percentage: "half", "five" and "50 percent" are all 50."""
+Step = Annotated[int, STEP]
+"""Percentage points with a sign: "a bit lower" is -10."""
+Every = Annotated[bool, EVERY]
+"""True when the request says "all" or "every"."""
