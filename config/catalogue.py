@@ -1,0 +1,32 @@
+"""The models that Harken knows by name."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Literal, get_args
+
+Role = Literal["speech", "llm", "voice", "meaning"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Where a model comes from. catalogue.toml explains the fields."""
+
+    name: str
+    role: Role
+    engine: str = ""
+    about: str = ""
+    licence: str = ""
+    megabytes: int = 0
+    package: str = ""
+    repository: str = ""
+    url: str = ""
+    files: dict[str, str] = field(default_factory=dict, hash=False)
+
+
+@cache
+def catalogue() -> dict[str, Entry]:
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {name: Entry(name, **table) for name, table in tables.items()}

@@ -1,0 +1,77 @@
+"""Puts a model's files together from a zip or a hub repository."""
+
+import shutil
+import zlib
+from pathlib import Path, PurePosixPath
+from zipfile import BadZipFile, ZipFile
+
+from huggingface_hub import get_hf_file_metadata, hf_hub_url, list_repo_files
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+from harken.config.catalogue import Entry
+from harken.config.errors import HarkenError
+from harken.daemon.models import convert, layout
+from harken.daemon.models.download import Remote, download, explaining_network_errors, timeout
+
+
+def assemble(entry: Entry, downloads: Path, folder: Path) -> None:
+    """Fills the empty `folder`, by way of `downloads`."""
+    with explaining_network_errors(entry.name):
+        if entry.url:
+            _from_zip(entry, downloads, folder)
+        else:
+            _from_hub(entry, downloads, folder)
+    if not layout.engine_for(entry.role, layout.main_path(entry.role, folder)):
+        raise HarkenError(f"{entry.name} is not {layout.EXPECTED[entry.role]}. Choose another model.")
+
+
+def _from_zip(entry: Entry, downloads: Path, folder: Path) -> None:
+    archive = downloads / PurePosixPath(entry.url).name
+    download(Remote(entry.url), archive)
+    try:
+        with ZipFile(archive) as contents:
+            contents.extractall(folder)  # This checks CRCs, drops ".." and a leading "/", and makes no links.
+    except (BadZipFile, zlib.error, EOFError):
+        archive.unlink()
+        raise HarkenError(f"{entry.url} arrived damaged. Run `harken models download` again.") from None
+    match list(folder.iterdir()):
+        case [wrapper] if wrapper.is_dir():
+            for path in list(wrapper.iterdir()):
+                path.rename(folder / path.name)
+            wrapper.rmdir()
+
+
+def _from_hub(entry: Entry, downloads: Path, folder: Path) -> None:
+    owner, name, *rest = entry.repository.split("/")
+    repository, within = f"{owner}/{name}", "/".join(rest)
+    pins = entry.files or dict.fromkeys(_choose_files(entry, repository, within), "")
+    # Only a recognizer's files need their folders.
+    local = {
+        file: PurePosixPath(file).relative_to(within) if entry.role == "speech" else PurePosixPath(file).name
+        for file in pins
+    }
+    weights = [downloads / local[file] for file in pins if file.endswith(".safetensors")]
+    for file, pin in pins.items():
+        if downloads / local[file] in weights:
+            convert.check(entry.name, downloads)  # They come last, so a refusal costs no long download.
+        url = hf_hub_url(repository, file)
+        digest = pin or get_hf_file_metadata(url, timeout=timeout()).etag
+        if not digest:
+            raise HarkenError(f"The hub gives no checksum for {url}. Download it yourself and give its path.")
+        download(Remote(url, digest, build_hf_headers()), downloads / local[file])
+    if weights:
+        convert.to_gguf(entry.name, downloads, weights, folder / layout.file_name(entry))
+        return
+    for path in local.values():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(downloads / path, folder / path)
+
+
+def _choose_files(entry: Entry, repository: str, within: str) -> list[str]:
+    listing = [file for file in list_repo_files(repository) if ".." not in file.split("/")]
+    if files := layout.choose_files(entry.role, listing, within):
+        return files
+    raise HarkenError(
+        f"models.{entry.role}: {entry.repository} does not hold exactly one model, which would be "
+        f"{layout.EXPECTED[entry.role]}. Name one as {repository}/PATH."
+    )

@@ -1,0 +1,167 @@
+"""Turns a setting into a model on the disk. Only `fetch` and `repair` ever use the network."""
+
+import fcntl
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+from importlib.util import find_spec
+from pathlib import Path
+
+from harken.config import paths
+from harken.config.catalogue import Entry, Role, catalogue
+from harken.config.errors import HarkenError
+from harken.daemon.models import layout, manifest
+
+HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.+-]*)+")
+MAX_NAME_BYTES = 240  # A hub name becomes one folder's name, with room for a suffix.
+
+
+@dataclass(frozen=True)
+class Model:
+    role: Role
+    name: str
+    """The setting that names it."""
+    engine: str
+    """For speech `vosk` or `moonshine`, or "" for a hub repository that is yet to be fetched."""
+    path: Path
+    """What the engine opens: a file for `llm` and `voice`, else a folder."""
+    source: Entry | None = None
+    """None for a path, which is its owner's to look after."""
+
+
+def locate(role: Role, setting: str) -> Model:
+    """Where the model is, or will be once it has been fetched."""
+    if setting.startswith("/"):
+        return _at_path(role, setting)
+    entry = _entry(role, setting)
+    path = layout.main_path(role, _folder(entry))
+    if role in layout.SUFFIXES and not path.is_file():
+        path /= layout.file_name(entry)
+    engine = entry.engine or layout.ENGINES.get(role) or layout.engine_for(role, path)
+    return Model(role, setting, engine, path, entry)
+
+
+def is_present(model: Model) -> bool:
+    """Whether its files are there at their full sizes. It reads none of them."""
+    if model.source is None or model.source.package:
+        return bool(layout.engine_for(model.role, model.path))
+    return manifest.matches(_folder(model.source), read_all=False)
+
+
+def is_sound(model: Model) -> bool:
+    """Whether every byte is as it was fetched. Of a path, only presence can be told."""
+    if model.source is None:
+        return is_present(model)
+    if model.source.package:
+        files = model.source.files.items()
+        return is_present(model) and all(manifest.sha256(model.path / name) == pin for name, pin in files)
+    return manifest.matches(_folder(model.source), read_all=True)
+
+
+def fetch(model: Model) -> Model:
+    """The model, downloaded first if it is not present."""
+    return model if is_present(model) else repair(model)
+
+
+def repair(model: Model) -> Model:
+    """The model, downloaded afresh unless it is sound."""
+    entry = model.source
+    if entry is not None and not is_sound(model):
+        if entry.package:
+            raise _reinstall(entry)
+        try:
+            with _lock(entry):
+                if not is_sound(model):  # Whoever held the lock may have done the work.
+                    _install(entry)
+        except OSError as error:
+            # numpy reports a full disk as a short write, with no error number.
+            raise HarkenError(
+                f"Cannot store {entry.name} in {_folder(entry).parent}: {error.strerror or 'no space left'}. "
+                "Make room there and check its owner, then run `harken models download`."
+            ) from None
+    return locate(model.role, model.name)
+
+
+def _at_path(role: Role, setting: str) -> Model:
+    try:
+        Path(setting).stat()
+        path = layout.main_path(role, Path(setting))
+        if engine := layout.engine_for(role, path):
+            return Model(role, setting, engine, path)
+        cause = "Not a model"
+    except OSError as error:
+        cause = str(error.strerror)
+    raise HarkenError(f"models.{role}: {setting}: {cause}. Give the path of {layout.EXPECTED[role]}.")
+
+
+def _entry(role: Role, setting: str) -> Entry:
+    known = {name: entry for name, entry in catalogue().items() if entry.role == role}
+    if setting in known:
+        return known[setting]
+    if len(setting.replace("/", "--").encode()) <= MAX_NAME_BYTES and HUB_NAME.fullmatch(setting):
+        return Entry(setting, role, repository=setting)
+    shown = setting[:MAX_NAME_BYTES]
+    nearest = get_close_matches(shown, known, n=1, cutoff=0)[0]
+    raise HarkenError(
+        f"models.{role}: {shown!r} is not a catalogue name, a hub repository or a path that exists. "
+        f"The nearest name is {nearest}; `harken models list` shows them all."
+    )
+
+
+def _folder(entry: Entry) -> Path:
+    if not entry.package:
+        return paths.cache_dir() / "models" / entry.role / entry.name.replace("/", "--")
+    package, _, inside = entry.package.partition("/")
+    spec = find_spec(package)  # Importing it would load its native library.
+    if spec is None or spec.origin is None:
+        raise _reinstall(entry)
+    return Path(spec.origin).parent / inside
+
+
+def _reinstall(entry: Entry) -> HarkenError:
+    package = entry.package.partition("/")[0]
+    return HarkenError(
+        f"{entry.name} is missing or damaged. It comes inside the Python package {package}: "
+        "uninstall that, then install Harken again."
+    )
+
+
+def _beside(entry: Entry, suffix: str) -> Path:
+    folder = _folder(entry)
+    return folder.with_name(f".{folder.name}.{suffix}")
+
+
+@contextmanager
+def _lock(entry: Entry) -> Iterator[None]:
+    """One process at a time installs a model. The kernel frees the lock of one that is killed."""
+    file = _beside(entry, "lock")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            print(f"Waiting for another download of {entry.name}", file=sys.stderr)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _install(entry: Entry) -> None:
+    """Builds the model aside and renames it into place. An interrupted download is kept, to be resumed."""
+    from harken.daemon.models.sources import assemble  # The hub's client is slow to import.
+
+    work = _beside(entry, "partial")
+    downloads, built = work / "downloads", work / "built"
+    shutil.rmtree(built, ignore_errors=True)
+    built.mkdir(parents=True)
+    try:
+        assemble(entry, downloads, built)
+        manifest.seal(built)
+        shutil.rmtree(_folder(entry), ignore_errors=True)
+        built.rename(_folder(entry))
+    finally:
+        shutil.rmtree(built, ignore_errors=True)
+    shutil.rmtree(work)
