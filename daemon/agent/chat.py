@@ -1,0 +1,52 @@
+"""What passes between the daemon and the language model's worker. It imports nothing heavy."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from harken.config.errors import HarkenError
+
+# Each refusal stands between two answers. Put together or last, they teach the model to refuse all.
+INSTRUCTIONS = """\
+You are a helpful voice assistant named Harken. You give accurate answers in one short sentence.
+Person: What is the capital of Kenya?
+Harken: The capital of Kenya is Nairobi.
+Person: Book me a taxi.
+Harken: I can't book a taxi.
+Person: Where is Cusco?
+Harken: Cusco is a city in southeastern Peru.
+Person: What's the weather like today?
+Harken: I can't check the weather.
+Person: Which ocean is the deepest?
+Harken: The deepest ocean is the Pacific.
+Person: Any news today?
+Harken: I can't check the news.
+Person: How do I make tea?
+Harken: Pour boiling water over the leaves and wait three minutes.
+Person: Who invented dynamite?
+Harken: Dynamite was invented by Alfred Nobel.
+Person: When was he born?
+Harken: He was born in 1833."""
+EXAMPLE = re.compile(r"^(Person|Harken):", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class ChatMessage:
+    role: Literal["system", "user", "assistant"]
+    text: str
+
+
+def unfold(message: ChatMessage) -> list[ChatMessage]:
+    """Makes real turns of the examples that end the instructions: a small model copies turns, not rules."""
+    if message.role != "system":
+        return [message]
+    rules, *rest = EXAMPLE.split(message.text)
+    examples = [
+        ChatMessage("user" if speaker == "Person" else "assistant", text.strip())
+        for speaker, text in zip(rest[::2], rest[1::2], strict=True)
+    ]
+    return [ChatMessage("system", rules.strip()), *examples]
+
+
+class TooLong(HarkenError):
+    """The request does not fit the model's context even with no history."""

@@ -1,0 +1,126 @@
+"""The language model: streams replies, and evaluates nothing that is already in its cache.
+
+It has no threads of its own. Each generator does its work as it is iterated, and can be dropped at any point.
+"""
+
+import codecs
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from harken.daemon.agent.cache import Cache
+from harken.daemon.agent.chat import ChatMessage, TooLong
+from harken.daemon.agent.native import Native
+from harken.daemon.agent.sampler import FreeSampler, GrammarSampler
+from harken.daemon.agent.template import ChatTemplate
+
+CROWDED = 0.6
+"""History past this share of the context leaves too little for a request, its tools and its reply."""
+ROOMY = 0.3
+"""It is then cut to this share. Every cut spoils the cache, so cuts are few and large."""
+LONGEST_TOKEN = 32  # Characters. Text that could not fit even at this rate is not worth tokenizing.
+
+
+def _never() -> bool:
+    return False
+
+
+class LanguageModel:
+    """Each of the `sequences` has a cache of its own, so that one conversation never evicts another."""
+
+    def __init__(
+        self, path: Path, threads: int, context_tokens: int, gpu_layers: int = 0, sequences: int = 1
+    ) -> None:
+        self._native = Native(path, threads, context_tokens, gpu_layers, sequences)
+        self._template = ChatTemplate(self._native.chat_template, self._native.vocabulary)
+        self._caches = [Cache(self._native, sequence) for sequence in range(sequences)]
+        self.context_tokens = self._native.context_tokens
+        self.can_rewind = self._native.can_rewind
+        """If not, a discarded guess costs reading the whole conversation again."""
+
+    def surplus(self, messages: Sequence[ChatMessage]) -> int:
+        """How many messages `prime` drops: the oldest, after the instructions. Mostly none."""
+        if self._fits(messages, self._template.opening, CROWDED * self.context_tokens):
+            return 0
+        return self._excess(
+            messages, self._template.opening, ROOMY * self.context_tokens, keep_last_turn=False
+        )
+
+    def prime(
+        self, messages: Sequence[ChatMessage], cancelled: Callable[[], bool] = _never, *, sequence: int = 0
+    ) -> Iterator[str]:
+        """Reads the history while nobody waits, so that a request pays only for its own words.
+
+        It yields "" as a sign of life.
+        """
+        tokens = self._template.opening(_without_oldest(messages, self.surplus(messages)))
+        # The last token may join the request's first word, and some models could not take it back.
+        tokens = tokens[: self.context_tokens] if self.can_rewind else tokens[: self.context_tokens][:-1]
+        yield from self._caches[sequence].read(tokens, cancelled, logits=False)
+
+    def reply(
+        self,
+        messages: Sequence[ChatMessage],
+        max_tokens: int,
+        cancelled: Callable[[], bool] = _never,
+        *,
+        grammar: str = "",
+        sequence: int = 0,
+    ) -> Iterator[str]:
+        """Streams the reply in whole characters, with "" as a sign of life while there is nothing to say.
+
+        `cancelled` is asked about a thousand times a batch, so it must be cheap. `grammar` is GBNF.
+        """
+        vocabulary, cache = self._native.vocabulary, self._caches[sequence]
+        prompt = self._prompt(messages, room=self.context_tokens - min(max_tokens, self.context_tokens // 4))
+        end = min(len(prompt) + max_tokens, self.context_tokens)
+        sampler = GrammarSampler(vocabulary, grammar) if grammar else FreeSampler(vocabulary)
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        ready = yield from cache.read(prompt, cancelled, logits=True)
+        while ready and (tokens := sampler.choose(self._native.logits())[: end - len(cache.tokens)]):
+            yield decoder.decode(b"".join(map(vocabulary.piece, tokens)))
+            ready = len(cache.tokens) + len(tokens) < end and cache.extend(tokens, cancelled, logits=True)
+
+    def _prompt(self, messages: Sequence[ChatMessage], room: int) -> list[int]:
+        """Leaves out old turns only if it must: the request then waits while the rest is read again."""
+        if self._is_worth_counting(messages) and len(tokens := self._template.prompt(messages)) <= room:
+            return tokens
+        messages = _without_oldest(messages, self._excess(messages, self._template.prompt, room, True))
+        if not self._fits(messages, self._template.prompt, room):
+            raise TooLong(
+                "That is too long for the language model. Shorten it, or raise conversation.context_tokens."
+            )
+        return self._template.prompt(messages)
+
+    def _excess(
+        self,
+        messages: Sequence[ChatMessage],
+        tokenize: Callable[[Sequence[ChatMessage]], list[int]],
+        room: float,
+        keep_last_turn: bool,
+    ) -> int:
+        """The fewest old messages to drop so that the rest fit and begin with the person. Else the most."""
+        history = [message for message in messages if message.role != "system"]
+        cuts = [index for index, message in enumerate(history) if message.role == "user"]
+        if not (keep_last_turn and cuts):
+            cuts.append(len(history))
+        first = bisect_left(
+            cuts, True, key=lambda cut: self._fits(_without_oldest(messages, cut), tokenize, room)
+        )
+        return cuts[min(first, len(cuts) - 1)]
+
+    def _fits(
+        self,
+        messages: Sequence[ChatMessage],
+        tokenize: Callable[[Sequence[ChatMessage]], list[int]],
+        room: float,
+    ) -> bool:
+        return self._is_worth_counting(messages) and len(tokenize(messages)) <= room
+
+    def _is_worth_counting(self, messages: Sequence[ChatMessage]) -> bool:
+        return sum(len(message.text) for message in messages) <= LONGEST_TOKEN * self.context_tokens
+
+
+def _without_oldest(messages: Sequence[ChatMessage], count: int) -> list[ChatMessage]:
+    instructions = [message for message in messages if message.role == "system"]
+    return instructions + [message for message in messages if message.role != "system"][count:]

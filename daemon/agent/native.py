@@ -1,0 +1,145 @@
+"""llama.cpp's model and context, through the C bindings.
+
+The binding's `Llama` class has one sequence, cannot stop within a prompt, and hides the whole process's
+output while it loads.
+"""
+
+import ctypes
+import os
+import weakref
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import llama_cpp.llama_cpp as llama
+import numpy as np
+from numpy.typing import NDArray
+
+from harken.config.errors import HarkenError
+
+BATCH_TOKENS = 64
+ABORTED = 2
+SPECIAL = (
+    llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED | llama.LLAMA_TOKEN_ATTR_UNKNOWN
+)
+
+# llama.cpp's messages can quote a prompt or a grammar, which must not reach the journal.
+_discard_log = llama.llama_log_callback(lambda level, text, data: None)
+
+
+class Vocabulary:
+    def __init__(self, model: llama.llama_model_p) -> None:
+        handle = llama.llama_model_get_vocab(model)
+        assert handle is not None
+        self.handle = handle
+        self.size = llama.llama_vocab_n_tokens(handle)
+        self.bos, self.eos = llama.llama_vocab_bos(handle), llama.llama_vocab_eos(handle)
+        self.wants_bos = llama.llama_vocab_get_add_bos(handle)
+
+    def tokenize(self, text: str) -> list[int]:
+        """Special tokens in `text` count as such."""
+        data = text.encode(errors="replace")
+        tokens = (llama.llama_token * (3 * len(data) + 3))()  # SentencePiece writes a space as three bytes.
+        count = llama.llama_tokenize(self.handle, data, len(data), tokens, len(tokens), False, True)
+        return list(tokens[:count])
+
+    def piece(self, token: int) -> bytes:
+        """The token's text, which may be part of a character."""
+        if token == llama.LLAMA_TOKEN_NULL:
+            return b""
+        buffer = ctypes.create_string_buffer(-llama.llama_token_to_piece(self.handle, token, b"", 0, 0, True))
+        llama.llama_token_to_piece(self.handle, token, buffer, len(buffer), 0, True)
+        return buffer.raw
+
+    def is_special(self, token: int) -> bool:
+        return bool(llama.llama_vocab_get_attr(self.handle, token) & SPECIAL)
+
+    def ends_turn(self, token: int) -> bool:
+        checks = (llama.llama_vocab_is_eog, llama.llama_vocab_is_control)
+        return any(check(self.handle, token) for check in checks)
+
+
+class Native:
+    def __init__(
+        self, path: Path, threads: int, context_tokens: int, gpu_layers: int, sequences: int
+    ) -> None:
+        llama.llama_log_set(_discard_log, ctypes.c_void_p())
+        llama.llama_backend_init()
+        model = _load(path, gpu_layers)
+        # Finalizers run in reverse order of creation.
+        weakref.finalize(self, llama.llama_model_free, model)
+        self.vocabulary = Vocabulary(model)
+        self.chat_template = (llama.llama_model_chat_template(model, None) or b"").decode(errors="replace")
+        self.can_rewind = not (llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model))
+        self.context_tokens = min(context_tokens, llama.llama_model_n_ctx_train(model) or context_tokens)
+        self._context = _open_context(model, threads, self.context_tokens, sequences)
+        weakref.finalize(self, llama.llama_free, self._context)
+        batch, memory = llama.llama_batch_ext_init(self._context), llama.llama_get_memory(self._context)
+        if batch is None or memory is None or not self.chat_template:
+            raise HarkenError(f"{path} is not a chat model. Set models.llm to an instruction-tuned one.")
+        weakref.finalize(self, llama.llama_batch_ext_free, batch)
+        self._batch, self._memory = batch, memory
+
+    def evaluate(
+        self,
+        sequence: int,
+        position: int,
+        tokens: Sequence[int],
+        cancelled: Callable[[], bool],
+        *,
+        logits: bool,
+    ) -> bool:
+        """Adds up to `BATCH_TOKENS` to a sequence's cache. False if `cancelled` stopped that part way."""
+        llama.llama_batch_ext_clear(self._batch)
+        for offset, token in enumerate(tokens):
+            index = llama.llama_batch_ext_add_token(self._batch, sequence, token)
+            llama.llama_batch_ext_set_pos(
+                self._batch, index, ctypes.byref(llama.llama_pos(position + offset))
+            )
+        llama.llama_batch_ext_set_output_logits(self._batch, len(tokens) - 1, logits)
+        # It is asked at each node of the graph. One token is soon done, and recurrent state has no undo.
+        watch = len(tokens) > 1 and self.can_rewind
+        abort = llama.ggml_abort_callback(lambda data: cancelled()) if watch else llama.ggml_abort_callback()
+        llama.llama_set_abort_callback(self._context, abort, ctypes.c_void_p())
+        status = llama.llama_process(self._context, llama.LLAMA_PROCESS_TYPE_DECODE, self._batch)
+        if status not in (0, ABORTED):
+            raise RuntimeError(f"llama_process returned {status}")
+        return bool(status == 0)
+
+    def logits(self) -> NDArray[np.float32]:
+        """A view of the next token's scores, which the next `evaluate` on any sequence overwrites."""
+        return np.ctypeslib.as_array(llama.llama_get_logits_ith(self._context, -1), (self.vocabulary.size,))
+
+    def forget(self, sequence: int, start: int) -> bool:
+        """Removes a sequence's tokens from `start` on. False if the model cannot, which is never so for 0."""
+        return bool(llama.llama_memory_seq_rm(self._memory, sequence, start, -1))
+
+
+def _load(path: Path, gpu_layers: int) -> llama.llama_model_p:
+    options = llama.llama_model_default_params()
+    options.n_gpu_layers = gpu_layers
+    # Mapped weights sit in memory twice once repacked for the CPU, and can be paged out between requests.
+    options.load_mode = llama.LLAMA_LOAD_MODE_NONE
+    model: llama.llama_model_p | None = llama.llama_model_load_from_file(os.fsencode(path), options)
+    if model is None:
+        cause = "is damaged, too big for the memory, or not a GGUF file that llama.cpp knows"
+        raise HarkenError(
+            f"The language model {path} {cause if path.exists() else 'is missing'}. "
+            "Run `harken models download`, or set models.llm to another."
+        )
+    return model
+
+
+def _open_context(
+    model: llama.llama_model_p, threads: int, tokens: int, sequences: int
+) -> llama.llama_context_p:
+    options = llama.llama_context_default_params()
+    options.n_ctx, options.n_seq_max = tokens * sequences, sequences
+    options.n_batch = options.n_ubatch = BATCH_TOKENS
+    options.n_outputs_max = sequences
+    options.n_threads = options.n_threads_batch = threads
+    options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_AUTO
+    options.swa_full = True  # A sliding window could not be rewound.
+    context: llama.llama_context_p | None = llama.llama_init_from_model(model, options)
+    if context is None:
+        raise HarkenError("The language model does not fit in memory. Lower conversation.context_tokens.")
+    return context
