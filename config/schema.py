@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator
 
+from harken.config.commands import Commands
+from harken.config.outputs import Outputs
 from harken.config.section import Section
 
 Pin = Annotated[int, Field(ge=0, le=53, strict=True)]
@@ -76,12 +78,16 @@ class Settings(Section):
     """The board's profile. Only the generic one exists."""
     timezone: str = ""
     """An IANA name such as `Europe/Oslo`. Empty means the system's."""
+    plugins: str = ""
+    """The folder of Python plugins. Empty means `plugins` in the configuration folder."""
     listen: Listen = Field(default_factory=Listen)
     audio: Audio = Field(default_factory=Audio)
     gpio: Gpio = Field(default_factory=Gpio)
     models: Models = Field(default_factory=Models)
     conversation: Conversation = Field(default_factory=Conversation)
     log: Log = Field(default_factory=Log)
+    commands: Commands = ()
+    outputs: Outputs = ()
 
     @field_validator("timezone")
     @classmethod

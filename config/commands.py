@@ -1,0 +1,86 @@
+"""`[[commands]]`: tools without Python."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from harken.config.outputs import require_distinct
+from harken.config.section import Section
+
+# `{{word}}` is a literal `{word}`, which awk and find need.
+_SLOT = re.compile(r"\{(\{\w+\})\}|\{(\w+)\}")
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+Choice = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+
+
+def slots_in(template: str) -> list[str]:
+    return [slot for _, slot in _SLOT.findall(template) if slot]
+
+
+def fill(template: str, values: Mapping[str, str]) -> str:
+    """In one pass, so that braces in a value stay text. A choice that was left out is empty."""
+    return _SLOT.sub(lambda match: match[1] or values.get(match[2], ""), template)
+
+
+class Command(Section):
+    name: str = Field(max_length=60)
+    """The tool's name, such as `printer.preheat`."""
+    description: str = Field("", max_length=500)
+    """What it does, for the language model. The default is the first example."""
+    examples: tuple[Words, ...] = Field(min_length=1, max_length=200)
+    """Ways of asking for it. `{material}` stands for any of the choices called `material`."""
+    choices: dict[str, Annotated[tuple[Choice, ...], Field(min_length=1, max_length=1000)]] = {}  # noqa: RUF012
+    """The values that each slot can take."""
+    optional: tuple[str, ...] = ()
+    """The choices that may be left out. The others are asked for."""
+    run: tuple[str, ...] = ()
+    """A program and its arguments, which may hold slots. It never passes through a shell."""
+    timeout_seconds: float = Field(10, gt=0, le=300)
+    """After this long, the program and all that it started are killed."""
+    say: Words = "Done."
+    """The reply, which may hold slots. It is spoken only if the program exits with 0."""
+    confirm: Literal["inexact", "always"] = "inexact"
+    """It is confirmed first unless an example was said word for word. `always` asks even then."""
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not re.fullmatch(r"[A-Za-z][\w-]*(\.[\w-]+)*", self.name, re.ASCII):
+            raise ValueError("name must be like printer.preheat, with no spaces")
+        if not self.run and "say" not in self.model_fields_set:
+            raise ValueError(f"{self.name} does nothing; give it run, say or both")
+        for slot in self.choices:
+            if not re.fullmatch(r"\w+", slot):
+                raise ValueError(f"the choices called {slot!r} need a name of letters, digits and _ only")
+        used = [slot for text in (*self.examples, *self.run, self.say) for slot in slots_in(text)]
+        for slot in (*used, *self.optional):
+            if slot not in self.choices:
+                raise ValueError(f'{{{slot}}} has no choices; add choices = {{ {slot} = ["one", "two"] }}')
+        return self
+
+    @model_validator(mode="after")
+    def _keeps_values_as_values(self) -> Self:
+        if self.run and (slots_in(self.run[0]) or not self.run[0]):
+            raise ValueError("run must start with a fixed program, not a choice")
+        if any("\0" in text for texts in (self.run, *self.choices.values()) for text in texts):
+            raise ValueError("run and choices cannot hold a NUL character")
+        options_end = self.run.index("--") if "--" in self.run else len(self.run)
+        for argument in self.run[1:options_end]:
+            for slot in slots_in(argument):
+                before = fill(argument.partition(f"{{{slot}}}")[0], {})
+                dashed = not before and any(value.startswith("-") for value in self.choices[slot])
+                if dashed or before in ("-", "--"):
+                    raise ValueError(
+                        f'{{{slot}}} could become an option; write "--name={{{slot}}}" or put "--" before it'
+                    )
+        return self
+
+
+def _distinct(commands: tuple[Command, ...]) -> tuple[Command, ...]:
+    require_distinct(commands, "name")
+    return commands
+
+
+Commands = Annotated[tuple[Command, ...], AfterValidator(_distinct)]

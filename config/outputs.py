@@ -1,0 +1,47 @@
+"""`[[outputs]]`: GPIO pins that can be switched by name."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from harken.config.section import Section
+
+
+class Output(Section):
+    name: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=60)]
+    """What it is called aloud, such as `desk lamp`."""
+    pin: int = Field(ge=0, le=53, strict=True)
+    """Its pin, by BCM number."""
+    active_high: bool = True
+    """Whether a high level means on. Many relay boards need `false`."""
+    safe: Literal["off", "on"] = "off"
+    """The state that it takes when Harken starts and stops."""
+    max_on_seconds: float | None = Field(None, gt=0, le=7 * 86_400)
+    """It is switched off after this long."""
+    confirm: Literal["inexact", "always"] = "inexact"
+    """Switching on is confirmed unless the words were exact. `always`, on any output, asks even then."""
+
+    @model_validator(mode="after")
+    def _can_rest(self) -> Self:
+        if self.safe == "on" and self.max_on_seconds:
+            raise ValueError('an output with safe = "on" cannot have max_on_seconds; remove one of them')
+        return self
+
+
+def require_distinct(tables: Sequence[Section], key: str) -> None:
+    seen = set()
+    for table in tables:
+        value = getattr(table, key)
+        if value in seen:
+            raise ValueError(f"two of them have the {key} {value}; change one")
+        seen.add(value)
+
+
+def _distinct(outputs: tuple[Output, ...]) -> tuple[Output, ...]:
+    require_distinct(outputs, "name")
+    require_distinct(outputs, "pin")
+    return outputs
+
+
+Outputs = Annotated[tuple[Output, ...], AfterValidator(_distinct)]

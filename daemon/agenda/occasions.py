@@ -1,0 +1,58 @@
+"""A timer, alarm or reminder that has come due, and what is said about it."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from harken.daemon.agenda import phrases
+from harken.daemon.agenda.clock import Clock
+from harken.daemon.agenda.timing import Countdown
+
+EntryKind = Literal["timer", "alarm", "reminder"]
+
+LATE_SECONDS = 600
+"""What is later than this no longer rings. It is announced as missed."""
+
+
+@dataclass(frozen=True)
+class Occasion:
+    kind: EntryKind
+    entry: int
+    name: str
+    length: int
+    due: Countdown
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Occasion":
+        fields = json.loads(text)
+        return cls(**fields | {"due": Countdown(**fields["due"])})
+
+    def is_late(self, clock: Clock) -> bool:
+        return clock.seconds_until(self.due) <= -LATE_SECONDS
+
+    def announcement(self, clock: Clock) -> str:
+        if self.kind == "timer":
+            return f"Your {self.title} is done."
+        text = phrases.sentence(f"Reminder: {self.name}")
+        if self.kind == "alarm":
+            text = f"This is your {phrases.time_of_day(clock.reading_at(self.due))} {self.title}."
+        return text if clock.is_sure else f"{text} {phrases.UNSURE_OF_TIME}"
+
+    def as_missed(self, clock: Clock) -> str:
+        due = clock.reading_at(self.due)
+        when = f"{phrases.time_of_day(due)} {phrases.on_day(due.date(), clock.now().date())}"
+        if self.kind == "reminder":
+            return phrases.sentence(f"You missed a reminder at {when}: {self.name}")
+        return f"You missed your {self.title} at {when}."
+
+    @property
+    def title(self) -> str:
+        return title(self.kind, self.name, self.length)
+
+
+def title(kind: EntryKind, name: str, length: int) -> str:
+    """pasta timer, 5 minute timer, gym alarm, or just alarm"""
+    return f"{name or (phrases.length(length) if length else '')} {kind}".strip()

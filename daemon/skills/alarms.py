@@ -1,0 +1,103 @@
+"""Alarms: once or on days of the week, with snooze."""
+
+from harken.daemon.agenda import phrases
+from harken.daemon.agenda.agenda import Entry
+from harken.daemon.agenda.occasions import LATE_SECONDS
+from harken.daemon.agenda.timing import Countdown
+from harken.daemon.agent.kinds import ClockTime, Day, Duration, Every, Name, Place, Repeat
+from harken.daemon.agent.tool import Args, Refusal, Reply, tool
+from harken.daemon.skills import scheduling
+from harken.daemon.skills.choosing import tidy
+from harken.daemon.skills.context import Context
+from harken.daemon.skills.ringing import ringing, silence, stop_if_ringing
+from harken.daemon.skills.scheduling import Wanted
+
+SNOOZE_SECONDS = 9 * 60
+LONGEST_SNOOZE_SECONDS = 12 * 3600
+MOST_SAID = 6
+
+
+@tool("alarm.set", undo="alarm.cancel")
+def set_alarm(
+    context: Context,
+    time: ClockTime,
+    day: Day | None = None,
+    repeat: Repeat | None = None,
+    name: Name | None = None,
+    zone: Place | None = None,
+) -> Reply:
+    """Set an alarm for a time of day, once or repeating."""
+    scheduling.ensure_zone(context, zone)
+    timing = scheduling.schedule(context, time, day, repeat)
+    alarm = scheduling.add_once(context, "alarm", tidy(name or ""), timing)
+    start = f", starting {phrases.on_day(timing.day, context.clock.now().date())}" if day and repeat else ""
+    text = phrases.sentence(f"{alarm.title} set for {scheduling.when(context, alarm)}{start}")
+    return Reply(scheduling.with_doubt(context, text), _subject(context, alarm))
+
+
+@tool("alarm.list", changes=False)
+def list_alarms(context: Context, day: Day | None = None) -> Reply:
+    """Say which alarms are set."""
+    wanted = Wanted("alarm", day=day)
+    alarms = wanted.find(context)
+    if not alarms:
+        return Reply(f"You have no alarms{wanted.on_day(context)}.")
+    listed = phrases.some_of([_described(context, alarm, with_days=not day) for alarm in alarms], MOST_SAID)
+    text = f"You have {phrases.counted(len(alarms), 'alarm')}{wanted.on_day(context)}: {listed}."
+    subject = _subject(context, alarms[0]) if len(alarms) == 1 else {}
+    return Reply(scheduling.with_doubt(context, text), subject)
+
+
+@tool("alarm.cancel")
+def cancel(
+    context: Context,
+    time: ClockTime | None = None,
+    day: Day | None = None,
+    repeat: Repeat | None = None,
+    name: Name | None = None,
+    every: Every = False,
+) -> str:
+    """Cancel an alarm, or stop one that is ringing."""
+    if not (time or day or repeat):
+        # Few people call a ringing timer anything but an alarm.
+        stopped = stop_if_ringing(context, "alarm", name) or stop_if_ringing(context, "timer", name)
+        if stopped and not (every and context.agenda.entries("alarm")):
+            return stopped
+    wanted = Wanted("alarm", name, time, day, scheduling.in_week_order(repeat))
+    alarms = wanted.choose(context, every)
+    skipped = wanted.call_off(context, alarms)
+    if len(alarms) > 1:
+        return f"Cancelled your {len(alarms)} alarms{wanted.on_day(context)}."
+    if skipped:
+        at = phrases.time_of_day(scheduling.time_of(context, skipped[0]))
+        return (
+            f"Your {at} {skipped[0].title} won't ring{wanted.on_day(context)}. Its other days are still set."
+        )
+    return f"Cancelled your {alarms[0].title} for {scheduling.when(context, alarms[0])}."
+
+
+@tool("alarm.snooze")
+def snooze(context: Context, seconds: Duration | None = None) -> Reply:
+    """Snooze the alarm that is ringing or has just rung."""
+    seconds = SNOOZE_SECONDS if seconds is None else seconds
+    if not 0 < seconds <= LONGEST_SNOOZE_SECONDS:
+        raise Refusal(f"I can snooze for between a second and {phrases.duration(LONGEST_SNOOZE_SECONDS)}.")
+    rung = ringing(context, None, within=LATE_SECONDS)
+    if rung is None:
+        raise Refusal("No alarm is ringing.")
+    again = context.agenda.add(rung.kind, rung.name, context.clock.countdown(seconds), rung.length)
+    silence(context, rung, "snoozed")
+    subject = _subject(context, again) if again.kind == "alarm" else {}
+    return Reply(f"Snoozing for {phrases.duration(seconds)}.", subject)
+
+
+def _described(context: Context, alarm: Entry, with_days: bool) -> str:
+    at = phrases.time_of_day(scheduling.time_of(context, alarm))
+    if isinstance(alarm.timing, Countdown):
+        return f"{alarm.name or 'one'} snoozed until {at}"
+    when = scheduling.when(context, alarm) if with_days else at
+    return f"{alarm.name} at {when}" if alarm.name else when
+
+
+def _subject(context: Context, alarm: Entry) -> Args:
+    return scheduling.subject(context, alarm) | ({"name": alarm.name} if alarm.name else {})

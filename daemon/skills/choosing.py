@@ -1,0 +1,69 @@
+"""Works out which of several things the person means."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import TypeVar
+
+from harken.daemon.agenda import phrases
+from harken.daemon.agenda.agenda import Entry
+from harken.daemon.agent.tool import Clarify
+
+T = TypeVar("T")
+
+MOST_CHOICES_SAID = 4
+NEAR_SPELLING = 0.85
+FILLERS = frozenset(["a", "an", "the", "my", "some", "to", "about"])
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.split())
+
+
+def essence(text: str) -> tuple[str, ...]:
+    """Its words without case, fillers or plurals, so that "the Eggs" and "egg" are the same."""
+    words = re.findall(r"\w+", text.casefold())
+    stems = (re.sub(r"(?<=\w\w)(ies|y|(?<=[hosx])es|e|es|(?<!s)s)$", "", word) for word in words)
+    kept = tuple(stem for word, stem in zip(words, stems, strict=True) if word not in FILLERS)
+    return kept or tuple(words) or (text,)
+
+
+def called(said: str, things: Sequence[T], name_of: Callable[[T], str]) -> list[T]:
+    """The best matches: by the whole name, else by some of its words, else by near spelling."""
+    wanted = essence(said)
+    spelling = SequenceMatcher(b="".join(wanted))
+
+    def is_near(words: tuple[str, ...]) -> bool:
+        spelling.set_seq1("".join(words))
+        return spelling.quick_ratio() >= NEAR_SPELLING and spelling.ratio() >= NEAR_SPELLING
+
+    named = [(thing, essence(name_of(thing))) for thing in things if name_of(thing)]
+    return (
+        [thing for thing, _ in named if name_of(thing).casefold() == said.casefold()]
+        or [thing for thing, words in named if "".join(words) == "".join(wanted)]
+        or [thing for thing, words in named if set(wanted) <= set(words)]
+        or [thing for thing, words in named if _numbers(words) == _numbers(wanted) and is_near(words)]
+    )
+
+
+def _numbers(words: tuple[str, ...]) -> list[str]:
+    """ "Oven 1" and "oven 2" are spelt nearly alike, and are not the same."""
+    return [word for word in words if word.isdigit()]
+
+
+def which(noun: str, argument: str, choices: Sequence[str]) -> Clarify:
+    if len(choices) > MOST_CHOICES_SAID:
+        return Clarify(argument, f"Which {noun}? There are {len(choices)}.", choices)
+    return Clarify(argument, f"Which {noun}: {phrases.joined(choices, 'or')}?", choices)
+
+
+def the_one(entries: Sequence[Entry], labels: Mapping[str, Callable[[Entry], str]]) -> Entry:
+    """Asks for the first argument whose labels tell `entries` apart.
+
+    If no answer could, it is the plainest and then the newest, which is what "cancel it" means.
+    """
+    for argument, label in labels.items():
+        choices = list(dict.fromkeys(map(label, entries)))
+        if len(choices) > 1 and all(choices):
+            raise which(entries[0].kind, argument, choices)
+    return min(entries, key=lambda entry: (bool(entry.repeat), bool(entry.name), -entry.id))

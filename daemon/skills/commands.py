@@ -1,0 +1,44 @@
+"""Makes a tool of each `[[commands]]` entry."""
+
+import logging
+import re
+import signal
+
+from harken.config.commands import Command, fill
+from harken.daemon.agent.kinds import CHOICE
+from harken.daemon.agent.tool import Parameter, Refusal, Tool, ToolSpec
+from harken.daemon.skills.context import Context
+
+log = logging.getLogger(__name__)
+
+
+def command_tool(command: Command) -> Tool:
+    def carry_out(context: Context, /, **values: str) -> str:
+        if command.run:
+            _run(context, command, [fill(argument, values) for argument in command.run])
+        # A choice that was left out leaves spaces behind.
+        return re.sub(r"\s+(?=[\s.,!?])", "", fill(command.say, values)).strip()
+
+    parameters = tuple(
+        Parameter(slot, CHOICE, slot not in command.optional, choices)
+        for slot, choices in command.choices.items()
+    )
+    description = command.description or command.examples[0]
+    spec = ToolSpec(command.name, description, parameters, command.examples, confirm=command.confirm)
+    return Tool(spec, carry_out, takes_context=True)
+
+
+def _run(context: Context, command: Command, arguments: list[str]) -> None:
+    try:
+        status = context.programs.run(arguments, command.timeout_seconds)
+    except TimeoutError:
+        cause, spoken = "ran past timeout_seconds", "That took too long, so I stopped it."
+    except OSError as error:
+        cause, spoken = f"cannot start: {error.strerror}", "I couldn't start the program for that."
+    else:
+        if status == 0:
+            return
+        cause = f"exited with {status}"
+        spoken = "That was stopped before it finished." if status == -signal.SIGKILL else "That didn't work."
+    log.warning("%s: %s %s", command.name, command.run[0], cause, extra={"HARKEN_EVENT": "command.failed"})
+    raise Refusal(spoken)

@@ -1,0 +1,86 @@
+"""Everything that a tool can reach."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from harken.config import paths
+from harken.config.schema import Settings
+from harken.daemon.agenda.agenda import Agenda
+from harken.daemon.agenda.clock import Clock
+from harken.daemon.agenda.notices import Notices
+from harken.daemon.agenda.system import Clocks, SystemClocks
+from harken.daemon.skills.programs import Programs
+from harken.daemon.storage.database import FILE_NAME, Database
+from harken.daemon.storage.preferences import Preferences
+from harken.hardware.outputs import Outputs
+
+if TYPE_CHECKING:
+    from gpiozero import Factory
+
+DEFAULT_VOLUME = 70
+
+
+class Device(Protocol):
+    """The running daemon, as tools see it. It is called from any thread, and must not block."""
+
+    def apply_volume(self, percent: int) -> None: ...
+
+    def stop(self) -> None:
+        """Ends whatever is ringing or being said."""
+
+    def last_reply(self) -> str:
+        """What Harken said last, or nothing."""
+
+    def problems(self) -> list[str]:
+        """What is wrong just now, as sentences to be spoken."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """Every part is safe to use from any thread."""
+
+    settings: Settings
+    device: Device
+    database: Database
+    preferences: Preferences
+    clock: Clock
+    notices: Notices
+    agenda: Agenda
+    outputs: Outputs
+    programs: Programs
+
+    @classmethod
+    def open(
+        cls,
+        settings: Settings,
+        device: Device,
+        pins: "Factory | None" = None,
+        clocks: Clocks | None = None,
+        folder: Path | None = None,
+    ) -> "Context":
+        """Succeeds even if the database or a pin cannot be used."""
+        outputs = Outputs(settings.outputs, pins)  # First, so that nothing delays the safe states.
+        database = Database((folder or paths.state_dir()) / FILE_NAME)
+        preferences = Preferences(database)
+        clock = Clock(clocks or SystemClocks(), preferences, settings.timezone)
+        notices = Notices(database, clock)
+        agenda = Agenda(database, clock, notices)
+        return cls(settings, device, database, preferences, clock, notices, agenda, outputs, Programs())
+
+    @property
+    def volume(self) -> int:
+        return int(self.preferences.get("volume", DEFAULT_VOLUME))
+
+    def known_names(self) -> dict[str, tuple[str, ...]]:
+        """What the timers, alarms and lists are called just now, for understanding a request."""
+        rows = self.database.rows(
+            "SELECT kind, name FROM agenda WHERE name != '' UNION SELECT 'list', list FROM list_items"
+        )
+        kinds = ("timer", "alarm", "list")
+        return {kind: tuple(row["name"] for row in rows if row["kind"] == kind) for kind in kinds}
+
+    def close(self) -> None:
+        self.outputs.close()
+        self.programs.kill_all()
+        self.database.close()

@@ -1,0 +1,134 @@
+"""Named lists. A list exists while something is on it."""
+
+from collections.abc import Sequence
+from sqlite3 import Row
+
+from harken.daemon.agenda import phrases
+from harken.daemon.agent.kinds import Items, Name
+from harken.daemon.agent.tool import Args, Refusal, Reply, tool
+from harken.daemon.skills.choosing import called, essence, tidy, which
+from harken.daemon.skills.context import Context
+
+USUAL_LIST = "shopping"
+SAME_AS_USUAL = ("grocery", "groceries")
+MOST_LISTS = 50
+MOST_ITEMS = 500
+MOST_READ = 30
+MOST_CONFIRMED = 8
+
+
+@tool("list.add", undo="list.remove")
+def add(context: Context, items: Items, list: Name | None = None) -> Reply:
+    """Add items to a list, such as the shopping list."""
+    with context.database.write() as db:
+        names = _names(context)
+        name = _known_as(list, names) if list else names[0] if len(names) == 1 else USUAL_LIST
+        held = [row["item"] for row in _items(context, name)]
+        there = set(map(essence, held))
+        asked = {essence(item): tidy(item) for item in items}
+        new = [item for key, item in asked.items() if key not in there]
+        if name not in names and len(names) >= MOST_LISTS:
+            raise Refusal(f"You already have {MOST_LISTS} lists, which is the most I can keep.")
+        if len(held) + len(new) > MOST_ITEMS:
+            raise Refusal(f"A list can hold at most {MOST_ITEMS} items.")
+        db.executemany("INSERT INTO list_items (list, item) VALUES (?, ?)", [(name, item) for item in new])
+    old = [item for key, item in asked.items() if key in there]
+    if not new:
+        return Reply(f"Your {name} list already has {_said(old)}.", _subject(name, old))
+    already = f" It already had {_said(old)}." if old else ""
+    return Reply(f"Added {_said(new)} to your {name} list.{already}", _subject(name, new))
+
+
+@tool("list.remove", undo="list.add")
+def remove(context: Context, items: Items, list: Name | None = None) -> Reply:
+    """Take items off a list."""
+    with context.database.write(forgetting=True) as db:
+        name = _known_as(list, _names(context)) if list else _holder_of(context, items)
+        held = _items(context, name)
+        matches = {item: called(item, held, lambda row: row["item"]) for item in items}
+        for item, rows in matches.items():
+            if len(rows) > 1:
+                raise Refusal(
+                    f"Your {name} list has {_said([row['item'] for row in rows])}. Say which {item}."
+                )
+        found = {rows[0]["id"]: rows[0]["item"] for rows in matches.values() if rows}
+        absent = [item for item, rows in matches.items() if not rows]
+        if not found:
+            raise Refusal(f"I can't find {_said(absent)} on your {name} list.")
+        db.executemany("DELETE FROM list_items WHERE id = ?", [[number] for number in found])
+    removed = [*found.values()]
+    rest = f" I couldn't find {_said(absent)}." if absent else ""
+    return Reply(f"Took {_said(removed)} off your {name} list.{rest}", _subject(name, removed))
+
+
+@tool("list.read", changes=False)
+def read(context: Context, list: Name | None = None) -> Reply:
+    """Read out what is on a list, or say which lists there are."""
+    names = _names(context)
+    if not (list or names):
+        return Reply("You have nothing on any list.")
+    if not list and len(names) > 1:
+        return Reply(f"You have {len(names)} lists: {phrases.some_of(names, MOST_READ)}.")
+    name = _known_as(list, names) if list else names[0]
+    items = [row["item"] for row in _items(context, name)]
+    if not items:
+        return Reply(f"Your {name} list is empty.", {"list": name})
+    count = f"{len(items)} items: " if len(items) > 3 else ""
+    return Reply(f"Your {name} list has {count}{phrases.some_of(items, MOST_READ)}.", {"list": name})
+
+
+@tool("list.clear", confirm="inexact")
+def clear(context: Context, list: Name | None = None) -> str:
+    """Delete a list with everything on it."""
+    with context.database.write(forgetting=True) as db:
+        names = _names(context)
+        if not (list or names):
+            return "You have nothing on any list."
+        if not list and len(names) > 1:
+            raise which("list", "list", names)
+        name = _known_as(list, names) if list else names[0]
+        count = db.execute("DELETE FROM list_items WHERE list = ?", [name]).rowcount
+    if not count:
+        return f"Your {name} list is already empty."
+    return f"Cleared {phrases.counted(count, 'item')} from your {name} list."
+
+
+def _names(context: Context) -> list[str]:
+    return [row["list"] for row in context.database.rows("SELECT DISTINCT list FROM list_items")]
+
+
+def _items(context: Context, name: str) -> list[Row]:
+    return context.database.rows("SELECT id, item FROM list_items WHERE list = ? ORDER BY id", name)
+
+
+def _known_as(said: str, names: Sequence[str]) -> str:
+    """The list's existing name. Part of a name is not enough: "shopping" is not "Christmas shopping"."""
+
+    def key(name: str) -> str:
+        return "".join(filter(str.isalnum, USUAL_LIST if name in SAME_AS_USUAL else name)).removesuffix("s")
+
+    said = tidy(said).lower()
+    return next((name for name in names if key(name) == key(said)), said)
+
+
+def _holder_of(context: Context, items: Sequence[str]) -> str:
+    wanted = [set(essence(item)) for item in items]
+    holders = {
+        row["list"]: None
+        for row in context.database.rows("SELECT list, item FROM list_items")
+        if any(map(set(essence(row["item"])).issuperset, wanted))
+    }
+    names = [*holders] or _names(context)
+    if len(holders) > 1:
+        raise which("list", "list", names)
+    if len(names) != 1:
+        raise Refusal(f"I can't find {_said(items)} on any list.")
+    return str(names[0])
+
+
+def _said(items: Sequence[str]) -> str:
+    return phrases.some_of(items, MOST_CONFIRMED)
+
+
+def _subject(name: str, items: Sequence[str]) -> Args:
+    return {"list": name, "items": [*items]}

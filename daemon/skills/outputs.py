@@ -1,0 +1,48 @@
+"""Switching the configured GPIO outputs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+
+from harken.config.outputs import Output
+from harken.daemon.agenda import phrases
+from harken.daemon.agent.kinds import Name
+from harken.daemon.agent.tool import Refusal, Reply, Tool, tool
+from harken.daemon.skills.context import Context
+
+
+@tool("output.set", confirm="inexact", harmless={"on": False})
+def switch(context: Context, name: Name, on: bool) -> Reply:
+    """Switch something that is wired to this device on or off."""
+    if name in context.outputs.unavailable:
+        raise Refusal(_standing(context, name))
+    if context.outputs.is_on(name) == on:
+        return Reply(f"The {name} is already {'on' if on else 'off'}.", {"name": name})
+    context.outputs.set(name, on)
+    longest = context.outputs.configured[name].max_on_seconds
+    limit = f" It goes off in {phrases.duration(ceil(longest))}." if on and longest else ""
+    return Reply(_standing(context, name) + limit, {"name": name})
+
+
+@tool("output.get", changes=False)
+def report(context: Context, name: Name | None = None) -> Reply:
+    """Say whether something that is wired to this device is on."""
+    names = [name] if name else list(context.outputs.configured)
+    subject = {"name": names[0]} if len(names) == 1 else {}
+    return Reply(" ".join(_standing(context, each) for each in names), {**subject})
+
+
+def tools_for(outputs: Sequence[Output]) -> list[Tool]:
+    if not outputs:
+        return []
+    names = [output.name for output in outputs]
+    switching = switch.with_choices(name=names)
+    if any(output.confirm == "always" for output in outputs):
+        switching = replace(switching, spec=replace(switching.spec, confirm="always"))
+    return [switching, report.with_choices(name=names)]
+
+
+def _standing(context: Context, name: str) -> str:
+    if name in context.outputs.unavailable:
+        return f"I can't reach the pin for the {name}."
+    return f"The {name} is {'on' if context.outputs.is_on(name) else 'off'}."

@@ -1,0 +1,170 @@
+"""Timers: several at once, told apart by name or by length."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from harken.daemon.agenda import phrases
+from harken.daemon.agenda.agenda import Entry
+from harken.daemon.agenda.timing import Paused
+from harken.daemon.agent.kinds import Duration, Every, Name, Shift
+from harken.daemon.agent.tool import Args, Refusal, Reply, tool
+from harken.daemon.skills.choosing import called, the_one, tidy
+from harken.daemon.skills.context import Context
+from harken.daemon.skills.ringing import ringing, silence, stop_if_ringing
+
+LONGEST_SECONDS = 7 * 86_400
+MOST_SAID = 5
+
+
+@tool("timer.start", undo="timer.cancel")
+def start(context: Context, seconds: Duration, name: Name | None = None) -> Reply:
+    """Start a countdown timer."""
+    _check_length(seconds)
+    timer = context.agenda.add("timer", tidy(name or ""), context.clock.countdown(seconds), seconds)
+    text = phrases.sentence(f"{timer.name} timer set for {phrases.duration(seconds)}".strip())
+    return Reply(text, _subject([timer]))
+
+
+@tool("timer.status", changes=False)
+def status(context: Context, name: Name | None = None, length: Duration | None = None) -> Reply:
+    """Say how long is left on the timers."""
+    if not (name or length or context.agenda.entries("timer")):
+        return Reply("You have no timers.")
+    timers = _find(context, name, length)
+    sentences = [_standing(context, timer) for timer in timers[:MOST_SAID]]
+    if len(timers) > MOST_SAID:
+        sentences.insert(0, f"You have {len(timers)} timers. These are the next {MOST_SAID}.")
+    return Reply(" ".join(sentences), _subject(timers))
+
+
+@tool("timer.cancel")
+def cancel(
+    context: Context, name: Name | None = None, length: Duration | None = None, every: Every = False
+) -> str:
+    """Cancel a timer, or stop one that is ringing."""
+    stopped = None if length else stop_if_ringing(context, "timer", name)
+    if stopped and not (every and context.agenda.entries("timer")):
+        return stopped
+    timers = _choose(_find(context, name, length), every)
+    context.agenda.cancel(timers)
+    return f"Cancelled {_named(timers)}."
+
+
+@tool("timer.pause", undo="timer.resume")
+def pause(
+    context: Context, name: Name | None = None, length: Duration | None = None, every: Every = False
+) -> Reply:
+    """Pause a timer."""
+    found = _find(context, name, length)
+    running = [timer for timer in found if not isinstance(timer.timing, Paused)]
+    if not running:
+        return Reply(_already(found, "paused"), _subject(found))
+    timers = [replace(timer, timing=Paused(_left(context, timer))) for timer in _choose(running, every)]
+    context.agenda.retime(timers, "paused")
+    return Reply(f"Paused {_named(timers)}{_with_left(context, timers)}.", _subject(timers))
+
+
+@tool("timer.resume", undo="timer.pause")
+def resume(
+    context: Context, name: Name | None = None, length: Duration | None = None, every: Every = False
+) -> Reply:
+    """Resume a paused timer."""
+    found = _find(context, name, length)
+    paused = [timer for timer in found if isinstance(timer.timing, Paused)]
+    if not paused:
+        return Reply(_already(found, "running"), _subject(found))
+    chosen = _choose(paused, every)
+    timers = [replace(timer, timing=context.clock.countdown(_left(context, timer))) for timer in chosen]
+    context.agenda.retime(timers, "resumed")
+    return Reply(f"Resumed {_named(timers)}{_with_left(context, timers)}.", _subject(timers))
+
+
+@tool("timer.adjust")
+def adjust(
+    context: Context, seconds: Shift, name: Name | None = None, length: Duration | None = None
+) -> Reply:
+    """Add time to a timer, or take time off with negative seconds."""
+    if seconds == 0:
+        raise Refusal("That wouldn't change the timer.")
+    if seconds > 0 and not length and (again := _run_again(context, seconds, name)):
+        return again
+    [timer] = _choose(_find(context, name, length), every=False)
+    left = _left(context, timer) + seconds
+    if left < 1:
+        raise Refusal(f"Your {timer.title} has only {phrases.time_left(left - seconds)} left.")
+    _check_length(left)
+    timing = Paused(left) if isinstance(timer.timing, Paused) else context.clock.countdown(left)
+    context.agenda.retime([replace(timer, timing=timing)], "adjusted")
+    amount = phrases.duration(abs(seconds))
+    change = f"Added {amount} to" if seconds > 0 else f"Took {amount} off"
+    return Reply(f"{change} your {timer.title}. It has {phrases.time_left(left)} left.", _subject([timer]))
+
+
+def _run_again(context: Context, seconds: int, name: str | None) -> Reply | None:
+    """ "Two more minutes", said to a timer that has just rung."""
+    rung = ringing(context, "timer")
+    if rung is None or (name and not called(name, [rung.name], str)):
+        return None
+    reply = start.run(context, {"seconds": seconds, "name": rung.name or None})
+    silence(context, rung)
+    return reply
+
+
+def _check_length(seconds: float) -> None:
+    if seconds < 1:
+        raise Refusal("A timer needs at least one second.")
+    if seconds > LONGEST_SECONDS:
+        raise Refusal(f"A timer can run for at most {phrases.duration(LONGEST_SECONDS)}.")
+
+
+def _find(context: Context, name: str | None, length: int | None) -> list[Entry]:
+    timers = context.agenda.entries("timer")
+    if not timers:
+        raise Refusal("You have no timers.")
+    if name:
+        timers = called(name, timers, lambda timer: timer.name)
+    if length:
+        timers = [timer for timer in timers if timer.length == length]
+    if not timers:
+        asked = f"{phrases.length(length) if length else ''} {name or ''}".strip()
+        raise Refusal(f"You have no {asked} timer.")
+    return timers
+
+
+def _choose(timers: list[Entry], every: bool) -> list[Entry]:
+    if every:
+        return timers
+    # Lengths stand in for missing names only if they differ, or the answer would settle nothing.
+    by_length = len({timer.length for timer in timers}) > 1
+    labels = {
+        "name": lambda timer: timer.name or (phrases.length(timer.length) if by_length else ""),
+        "length": lambda timer: phrases.length(timer.length),
+    }
+    return [the_one(timers, labels)]
+
+
+def _left(context: Context, timer: Entry) -> float:
+    return max(0.0, context.clock.seconds_until(timer.timing))
+
+
+def _standing(context: Context, timer: Entry) -> str:
+    verb = "is paused with" if isinstance(timer.timing, Paused) else "has"
+    return f"Your {timer.title} {verb} {phrases.time_left(_left(context, timer))} left."
+
+
+def _named(timers: Sequence[Entry]) -> str:
+    return f"your {timers[0].title}" if len(timers) == 1 else f"your {len(timers)} timers"
+
+
+def _already(timers: Sequence[Entry], state: str) -> str:
+    return phrases.sentence(f"{_named(timers)} {'is' if len(timers) == 1 else 'are'} already {state}")
+
+
+def _with_left(context: Context, timers: Sequence[Entry]) -> str:
+    return f" with {phrases.time_left(_left(context, timers[0]))} left" if len(timers) == 1 else ""
+
+
+def _subject(timers: Sequence[Entry]) -> Args:
+    if len(timers) > 1:
+        return {}
+    return {"length": timers[0].length} | ({"name": timers[0].name} if timers[0].name else {})

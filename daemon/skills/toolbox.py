@@ -1,0 +1,79 @@
+"""Gathers every tool for a configuration. It opens neither the database nor a pin."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from harken.config import paths
+from harken.config.errors import HarkenError
+from harken.config.schema import Settings
+from harken.daemon.agent.tool import Tool, ToolSpec
+from harken.daemon.skills import (
+    alarms,
+    arithmetic,
+    clock,
+    lists,
+    outputs,
+    plugins,
+    reminders,
+    system,
+    timers,
+    units,
+    volume,
+)
+from harken.daemon.skills.commands import command_tool
+
+log = logging.getLogger(__name__)
+
+SKILLS = (timers, alarms, reminders, lists, clock, arithmetic, units, volume)
+
+
+@dataclass(frozen=True)
+class Toolbox:
+    tools: Mapping[str, Tool]
+    failed_plugins: Mapping[str, str]
+    """Why each did not load, by name."""
+
+    @property
+    def specs(self) -> tuple[ToolSpec, ...]:
+        return tuple(tool.spec for tool in self.tools.values())
+
+
+def load_tools(settings: Settings) -> Toolbox:
+    """The built-in tools, then the `[[commands]]`, then the plugins."""
+    tools: dict[str, Tool] = {}
+    added: list[ToolSpec] = []
+    failed: dict[str, str] = {}
+    _add(tools, (member for skill in SKILLS for member in vars(skill).values() if isinstance(member, Tool)))
+    _add(tools, outputs.tools_for(settings.outputs))
+    _add(tools, system.tools_for(added, failed))  # Both are filled in below, before any tool can run.
+    built_in = len(tools)
+    _add(tools, map(command_tool, settings.commands))
+    for name, load in plugins.find(_plugin_folder(settings)):
+        try:
+            _add(tools, plugins.tools_of(load))
+        except HarkenError as error:
+            failed[name] = str(error)
+            log.error("Plugin %s did not load: %s", name, error, extra={"HARKEN_EVENT": "plugin.failed"})
+    added += [tool.spec for tool in tools.values()][built_in:]
+    return Toolbox(tools, failed)
+
+
+def _add(tools: dict[str, Tool], more: Iterable[Tool]) -> None:
+    """All of them or none."""
+    new: dict[str, Tool] = {}
+    for tool in more:
+        if tool.spec.name in tools or tool.spec.name in new:
+            raise HarkenError(f"There is already a tool called {tool.spec.name}. Give yours another name.")
+        new[tool.spec.name] = tool
+    tools.update(new)
+
+
+def _plugin_folder(settings: Settings) -> Path:
+    if not settings.plugins:
+        return paths.config_dir() / "plugins"
+    folder = paths.config_dir() / Path(settings.plugins).expanduser()
+    if not folder.is_dir():
+        raise HarkenError(f"plugins: {folder} is not a folder. Make it, or correct the setting.")
+    return folder

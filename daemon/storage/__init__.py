@@ -1,0 +1,1 @@
+"""The one SQLite file, and the copies that guard it."""

@@ -1,0 +1,214 @@
+"""The database as the rest of Harken sees it: safe from any thread, and there even when the disk is not."""
+
+import errno
+import logging
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from harken.daemon.agent.tool import Refusal
+from harken.daemon.storage.files import Files, NewerSchemaError, is_damage, result_code, shipped_migrations
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+FILE_NAME = "harken.db"
+
+FULL = "my storage is full"
+READ_ONLY = "my storage is read-only"
+LOCKED = "another program has locked my storage"
+FAILING = "my storage isn't working"
+NEWER = "my saved data is from a newer version of Harken"
+DAMAGED = "my saved data was damaged"
+
+_CAUSE_BY_CODE = {
+    sqlite3.SQLITE_FULL: FULL,
+    sqlite3.SQLITE_READONLY: READ_ONLY,
+    sqlite3.SQLITE_PERM: READ_ONLY,
+    sqlite3.SQLITE_BUSY: LOCKED,
+    sqlite3.SQLITE_IOERR: FAILING,
+    sqlite3.SQLITE_CANTOPEN: FAILING,
+    sqlite3.SQLITE_CORRUPT: DAMAGED,
+    sqlite3.SQLITE_NOTADB: DAMAGED,
+}
+_CAUSE_BY_ERRNO = {errno.ENOSPC: FULL, errno.EDQUOT: FULL, errno.EROFS: READ_ONLY, errno.EACCES: READ_ONLY}
+_FAULTS = (sqlite3.DatabaseError, OSError, NewerSchemaError)
+
+
+class StorageError(Refusal):
+    """Nothing was saved. The text says why, in words fit to be spoken."""
+
+
+def _cause_of(error: Exception) -> str:
+    """Why the file cannot be used. A mistake in a statement is not the file's fault, and is raised."""
+    if isinstance(error, NewerSchemaError):
+        return NEWER
+    if isinstance(error, OSError):
+        return _CAUSE_BY_ERRNO.get(error.errno or 0, FAILING)
+    if result_code(error) not in _CAUSE_BY_CODE:
+        raise error
+    return _CAUSE_BY_CODE[result_code(error)]
+
+
+class Database:
+    """One SQLite file. Opening it never fails.
+
+    While the file cannot be used, a stand-in in memory takes its place so that alarms still ring.
+    Every write first tries the file again, so mending the disk needs no restart.
+    """
+
+    def __init__(self, file: Path, migrations: Sequence[str] | None = None) -> None:
+        self.problem = ""
+        """Why nothing can be saved, fit to be spoken and logged. Empty while all is well."""
+        self._files = Files(file, migrations or shipped_migrations())
+        self._lock = threading.RLock()
+        self._watchers: list[Callable[[], None]] = []
+        self._news: list[str] = []
+        self._db = self._files.in_memory(None)
+        self._stand_in_replaces_file = False
+        try:
+            self._open()
+        except _FAULTS as error:
+            self._stand_in(FAILING if result_code(error) == sqlite3.SQLITE_ERROR else _cause_of(error))
+            self._news.append(f"I can't save timers, alarms or lists, because {self.problem}.")
+
+    def watch(self, changed: Callable[[], None]) -> None:
+        """Calls `changed` after every write, on the writer's thread. It must not block."""
+        self._watchers.append(changed)
+
+    def take_news(self) -> list[str]:
+        """What the household should be told about its data. Each sentence is given once."""
+        with self._lock:
+            news, self._news = self._news, []
+        return news
+
+    def rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with self._lock:
+            if self._db.in_transaction:
+                return self._db.execute(query, values).fetchall()
+            try:
+                return self._db.execute(query, values).fetchall()
+            except _FAULTS as error:
+                self._recover(error)
+                return self._db.execute(query, values).fetchall()
+
+    @contextmanager
+    def write(self, *, forgetting: bool = False) -> Iterator[sqlite3.Connection]:
+        """A transaction that is on the disk when the block ends, or else raises `StorageError`.
+
+        It joins one that this thread has open. With `forgetting`, what it deletes leaves every backup.
+        """
+        with self._lock:
+            if self._db.in_transaction:
+                yield self._db
+                return
+            try:
+                if self.problem:
+                    self._return_to_file()
+                with self._transaction() as db:
+                    before = db.total_changes
+                    yield db
+            except _FAULTS as error:
+                raise StorageError(f"I can't save that, because {self._recover(error)}.") from None
+            if db.total_changes != before:
+                self._keep_copies(forgetting)
+                self._tell_watchers()
+
+    def write_anyway(self, change: Callable[[sqlite3.Connection], T]) -> T:
+        """Like `write`, but settles for memory. For Harken's own books, which promise nothing aloud."""
+        with self._lock:
+            with suppress(StorageError), self.write() as db:
+                return change(db)
+            with self._transaction() as db:
+                result = change(db)
+            self._tell_watchers()
+            return result
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._db as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    def _tell_watchers(self) -> None:
+        for changed in self._watchers:
+            changed()
+
+    def _keep_copies(self, forgetting: bool) -> None:
+        """The write itself is safe by now, so a failure here is logged and not raised."""
+        try:
+            if forgetting:
+                self._files.forget_deleted(self._db)
+            self._files.refresh_copy(self._db)
+        except _FAULTS as error:
+            log.warning("No copy made: %s", _cause_of(error), extra={"HARKEN_EVENT": "storage.no_copy"})
+            if forgetting:
+                with suppress(OSError):
+                    self._files.copy.unlink()
+
+    def _open(self) -> None:
+        try:
+            self._use(self._files.open())
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            self._restore()
+        if self._files.copy_is_behind():
+            self._keep_copies(forgetting=False)
+
+    def _restore(self) -> None:
+        if self._files.restore():
+            outcome = "I restored my last good copy, so the latest change may be lost"
+        else:
+            outcome = "I had no good copy, so your timers, alarms, reminders and lists are lost"
+        log.error("The database was damaged. %s", outcome, extra={"HARKEN_EVENT": "storage.damaged"})
+        self._news.append(f"My saved data was damaged. {outcome}.")
+        self._use(self._files.open())
+
+    def _recover(self, error: Exception) -> str:
+        """Leaves a database that works in place of the one that failed, and gives the cause."""
+        cause = _cause_of(error)
+        if self.problem:
+            return self.problem
+        self._db.close()
+        if cause == DAMAGED:
+            with suppress(*_FAULTS):
+                self._restore()
+                self._tell_watchers()
+                return cause
+        self._stand_in(cause)
+        return cause
+
+    def _stand_in(self, cause: str) -> None:
+        sources = [] if cause == NEWER else [self._files.main, self._files.copy]
+        for source in [*sources, None]:
+            with suppress(*_FAULTS):
+                self._use(self._files.in_memory(source), problem=cause)
+                break
+        # Only a stand-in that began as the file itself may later overwrite it.
+        self._stand_in_replaces_file = source == self._files.main and cause != LOCKED
+
+    def _return_to_file(self) -> None:
+        if self._stand_in_replaces_file:
+            self._files.take_back(self._db)
+        self._open()
+
+    def _use(self, db: sqlite3.Connection, problem: str = "") -> None:
+        self._db.close()
+        self._db = db
+        if problem:
+            log.error(
+                "Nothing can be saved in %s: %s", self._files.main, problem,
+                extra={"HARKEN_EVENT": "storage.unusable"},
+            )  # fmt: skip
+        elif self.problem:
+            log.info("The database can be used again", extra={"HARKEN_EVENT": "storage.usable"})
+        self.problem = problem

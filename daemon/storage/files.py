@@ -1,0 +1,184 @@
+"""Opens, migrates, copies and restores the database's files."""
+
+import logging
+import os
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from importlib.resources import files
+from pathlib import Path
+
+log = logging.getLogger(__name__)
+
+BUSY_SECONDS = 0.5
+
+
+class NewerSchemaError(Exception):
+    """The file was written by a later version of Harken."""
+
+
+class DamagedError(sqlite3.DatabaseError):
+    """Damage that SQLite does not raise by itself."""
+
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+
+
+def shipped_migrations() -> list[str]:
+    scripts = (files("harken.daemon.storage") / "migrations").iterdir()
+    return [script.read_text() for script in sorted(scripts, key=lambda script: script.name)]
+
+
+def result_code(error: Exception) -> int:
+    """SQLite's primary result code, or 0 for an error that is not SQLite's."""
+    code: int = getattr(error, "sqlite_errorcode", 0)
+    return code & 0xFF
+
+
+def is_damage(error: Exception) -> bool:
+    return result_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def connect(target: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(target, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    db.row_factory = sqlite3.Row
+    db.execute("PRAGMA secure_delete = ON")
+    return db
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    return version
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+class Files:
+    """The database, its last good copy, a backup from before each migration, and a damaged one."""
+
+    def __init__(self, main: Path, migrations: Sequence[str]) -> None:
+        self.main = main
+        self.copy = self._beside(".copy")
+        self.damaged = self._beside(".damaged")
+        self._journal = self._beside("-journal")
+        self._migrations = migrations
+
+    def open(self) -> sqlite3.Connection:
+        """The database, checked and up to date. Writes nothing if it already was."""
+        self.main.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not self.main.exists():
+            self.main.touch(0o600)
+        db = connect(self.main)
+        try:
+            self._check(db)
+            if version_of(db) == 0 and self.copy.exists():
+                raise DamagedError  # Emptied or removed, which SQLite takes for a new database.
+            # Unlike a write-ahead log, this journal keeps nothing after a commit, and a full or
+            # read-only disk can still be read.
+            db.execute("PRAGMA journal_mode = TRUNCATE")
+            db.execute("PRAGMA synchronous = FULL")
+            self._migrate(db, back_up=True)
+        except BaseException:
+            db.close()
+            raise
+        return db
+
+    def in_memory(self, source: Path | None) -> sqlite3.Connection:
+        """A database in memory that holds what `source` holds."""
+        memory = connect(":memory:")
+        if source:
+            with closing(connect(source.resolve(strict=True))) as db:
+                self._check(db)
+                memory.deserialize(db.serialize())
+        self._migrate(memory, back_up=False)
+        return memory
+
+    def take_back(self, stand_in: sqlite3.Connection) -> None:
+        """Replaces the database with the one that stood in for it."""
+        try:
+            self.open().close()  # Takes the backup, if a migration is still to do.
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+        self._journal.unlink(missing_ok=True)  # It would be rolled back into the wrong file.
+        self._write(stand_in, self.main)
+
+    def restore(self) -> bool:
+        """Sets the damaged file aside and puts the last good copy in its place, if there is one."""
+        if self.main.exists():
+            self.main.replace(self.damaged)
+        self._journal.unlink(missing_ok=True)
+        try:
+            with closing(self.in_memory(self.copy)) as db:
+                self._write(db, self.main)
+        except FileNotFoundError:
+            return False
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            self.copy.replace(self._beside(".damaged-copy"))
+            return False
+        return True
+
+    def copy_is_behind(self) -> bool:
+        return not self.copy.exists() or self.copy.stat().st_mtime_ns < self.main.stat().st_mtime_ns
+
+    def refresh_copy(self, db: sqlite3.Connection) -> None:
+        self._write(db, self.copy)
+
+    def forget_deleted(self, db: sqlite3.Connection) -> None:
+        """Removes from the older files whatever the database no longer has."""
+        for damaged in self.main.parent.glob(f"{self.damaged.name}*"):
+            damaged.unlink()  # It cannot be edited.
+        for backup in self.main.parent.glob(f"{self.main.name}.before-*"):
+            try:
+                _delete_rows_missing_from(db, backup)
+            except sqlite3.Error:
+                backup.unlink()
+
+    def _beside(self, ending: str) -> Path:
+        return self.main.with_name(self.main.name + ending)
+
+    def _check(self, db: sqlite3.Connection) -> None:
+        if version_of(db) > len(self._migrations):
+            raise NewerSchemaError
+        if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+            raise DamagedError
+
+    def _migrate(self, db: sqlite3.Connection, back_up: bool) -> None:
+        done = version_of(db)
+        for number, script in enumerate(self._migrations[done:], done + 1):
+            if back_up and done:
+                self._write(db, self._beside(f".before-{number}"))
+                log.info("Migrating to schema %d", number, extra={"HARKEN_EVENT": "storage.migrating"})
+            db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT;")
+
+    def _write(self, db: sqlite3.Connection, target: Path) -> None:
+        """Replaces `target` in one step. VACUUM copies rows, not pages, so damage is not passed on."""
+        draft = self._beside(".draft")
+        try:
+            draft.unlink(missing_ok=True)
+            draft.touch(0o600)
+            db.execute("VACUUM INTO ?", [str(draft)])
+            _sync(draft)
+            draft.replace(target)
+            _sync(target.parent)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _delete_rows_missing_from(db: sqlite3.Connection, backup: Path) -> None:
+    tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    current = {name for (name,) in db.execute(tables)}
+    with closing(connect(backup)) as old, old:
+        old.execute("BEGIN IMMEDIATE")
+        for (table,) in old.execute(tables).fetchall():
+            ids = f'SELECT id FROM "{table}"'
+            kept = {row[0] for row in db.execute(ids)} if table in current else set()
+            gone = {row[0] for row in old.execute(ids)} - kept
+            old.executemany(f'DELETE FROM "{table}" WHERE id = ?', [[row] for row in gone])

@@ -1,0 +1,3 @@
+from tests.household import home
+
+__all__ = ["home"]
