@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, model_validator
 
 from harken.config.section import Section
 
@@ -38,9 +38,13 @@ def require_distinct(tables: Sequence[Section], key: str) -> None:
         seen.add(value)
 
 
-def _distinct(outputs: tuple[Output, ...]) -> tuple[Output, ...]:
+def _distinct(outputs: tuple[Output, ...], settings: ValidationInfo) -> tuple[Output, ...]:
     require_distinct(outputs, "name")
     require_distinct(outputs, "pin")
+    # Driving the button's pin would short it to ground at a press.
+    for key, pin in settings.data.get("gpio", ()):
+        if type(pin) is int and any(output.pin == pin for output in outputs):
+            raise ValueError(f"pin {pin} is already gpio.{key}; use another pin")
     return outputs
 
 

@@ -39,6 +39,8 @@ class Schedule:
     """When it is next due."""
     time: time
     repeat: tuple[str, ...] = ()
+    start: date = date.min
+    """It is never due before this day."""
     armed: float = 0
     """The wall clock when `day` was worked out. A clock that is now earlier has gone back."""
     done: tuple[date, ...] = ()
@@ -51,7 +53,7 @@ class Schedule:
         return day == self.day or (day > self.day and self._repeats_on(day))
 
     def next_after(self, now: datetime, earliest: date = date.min) -> "Schedule":
-        days = self._days_from(max(now.date(), earliest))
+        days = self._days_from(max(now.date(), self.start, earliest))
         day = next(day for day in days if self.moment(now, day) > now.timestamp())
         return replace(self, day=day, armed=now.timestamp())
 
@@ -92,6 +94,7 @@ def from_json(text: str) -> Timing:
         date.fromisoformat(fields["day"]),
         time.fromisoformat(fields["time"]).replace(fold=fields["fold"]),
         tuple(fields["repeat"]),
+        date.fromisoformat(fields["start"]),
         fields["armed"],
         tuple(map(date.fromisoformat, fields["done"])),
     )

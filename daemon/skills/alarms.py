@@ -9,7 +9,7 @@ from harken.daemon.agent.tool import Args, Refusal, Reply, tool
 from harken.daemon.skills import scheduling
 from harken.daemon.skills.choosing import tidy
 from harken.daemon.skills.context import Context
-from harken.daemon.skills.ringing import ringing, silence, stop_if_ringing
+from harken.daemon.skills.ringing import ringing, silence
 from harken.daemon.skills.scheduling import Wanted
 
 SNOOZE_SECONDS = 9 * 60
@@ -58,10 +58,10 @@ def cancel(
     every: Every = False,
 ) -> str:
     """Cancel an alarm, or stop one that is ringing."""
-    if not (time or day or repeat):
-        # Few people call a ringing timer anything but an alarm.
-        stopped = stop_if_ringing(context, "alarm", name) or stop_if_ringing(context, "timer", name)
-        if stopped and not (every and context.agenda.entries("alarm")):
+    # "Turn off the alarm" means whatever rings, even a timer, and must not cancel tomorrow's.
+    if not (time or day or repeat) and (rung := ringing(context, None, name)):
+        stopped = silence(context, rung)
+        if not (every and context.agenda.entries("alarm")):
             return stopped
     wanted = Wanted("alarm", name, time, day, scheduling.in_week_order(repeat))
     alarms = wanted.choose(context, every)

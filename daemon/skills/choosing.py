@@ -23,9 +23,8 @@ def tidy(text: str) -> str:
 def essence(text: str) -> tuple[str, ...]:
     """Its words without case, fillers or plurals, so that "the Eggs" and "egg" are the same."""
     words = re.findall(r"\w+", text.casefold())
-    stems = (re.sub(r"(?<=\w\w)(ies|y|(?<=[hosx])es|e|es|(?<!s)s)$", "", word) for word in words)
-    kept = tuple(stem for word, stem in zip(words, stems, strict=True) if word not in FILLERS)
-    return kept or tuple(words) or (text,)
+    kept = [word for word in words[:-1] if word not in FILLERS] + words[-1:]  # "Vitamin A" keeps its A.
+    return tuple(re.sub(r"(?<=\w\w)(ies|ie|y|es|e|(?<!s)s)$", "", word) for word in kept) or (text,)
 
 
 def called(said: str, things: Sequence[T], name_of: Callable[[T], str]) -> list[T]:
@@ -42,13 +41,13 @@ def called(said: str, things: Sequence[T], name_of: Callable[[T], str]) -> list[
         [thing for thing, _ in named if name_of(thing).casefold() == said.casefold()]
         or [thing for thing, words in named if "".join(words) == "".join(wanted)]
         or [thing for thing, words in named if set(wanted) <= set(words)]
-        or [thing for thing, words in named if _numbers(words) == _numbers(wanted) and is_near(words)]
+        or [thing for thing, words in named if _marks(words) == _marks(wanted) and is_near(words)]
     )
 
 
-def _numbers(words: tuple[str, ...]) -> list[str]:
-    """ "Oven 1" and "oven 2" are spelt nearly alike, and are not the same."""
-    return [word for word in words if word.isdigit()]
+def _marks(words: tuple[str, ...]) -> list[str]:
+    """Oven 1 and oven 2, or vitamins A and D, are spelt nearly alike and are not the same."""
+    return [word for word in words if word.isdigit() or len(word) == 1]
 
 
 def which(noun: str, argument: str, choices: Sequence[str]) -> Clarify:

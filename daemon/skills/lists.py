@@ -24,8 +24,8 @@ def add(context: Context, items: Items, list: Name | None = None) -> Reply:
         names = _names(context)
         name = _known_as(list, names) if list else names[0] if len(names) == 1 else USUAL_LIST
         held = [row["item"] for row in _items(context, name)]
-        there = set(map(essence, held))
-        asked = {essence(item): tidy(item) for item in items}
+        there = {item.casefold() for item in held}
+        asked = {tidy(item).casefold(): tidy(item) for item in items}
         new = [item for key, item in asked.items() if key not in there]
         if name not in names and len(names) >= MOST_LISTS:
             raise Refusal(f"You already have {MOST_LISTS} lists, which is the most I can keep.")

@@ -7,28 +7,25 @@ from harken.daemon.skills.context import Context
 JUST_NOW_SECONDS = 20
 
 
-def ringing(context: Context, kind: EntryKind | None, within: float = JUST_NOW_SECONDS) -> Occasion | None:
+def ringing(
+    context: Context, kind: EntryKind | None, name: str | None = None, within: float = JUST_NOW_SECONDS
+) -> Occasion | None:
     occasions = [notice.occasion for notice in context.notices.waiting() if notice.rings and notice.occasion]
     if last := context.notices.last_rung:
         occasion, ended = last
         if 0 <= context.clock.wall() - ended <= within:
             occasions.append(occasion)
+    if name:
+        occasions = called(name, occasions, lambda occasion: occasion.name)
     return next((occasion for occasion in occasions if kind in (None, occasion.kind)), None)
 
 
-def silence(context: Context, occasion: Occasion, event: str = "dismissed") -> None:
+def silence(context: Context, occasion: Occasion, event: str = "dismissed") -> str:
+    """Gives the words that confirm it."""
     for notice in context.notices.waiting() + context.notices.missed():
         if notice.occasion == occasion:
             context.notices.remove(notice, event)
             if notice.rings:
                 context.device.stop()
     context.notices.last_rung = None
-
-
-def stop_if_ringing(context: Context, kind: EntryKind, name: str | None) -> str | None:
-    """ "Turn off the alarm" means the one that rings, and must cancel no other. Gives the reply if so."""
-    occasion = ringing(context, kind)
-    if occasion is None or (name and not called(name, [occasion.name], str)):
-        return None
-    silence(context, occasion)
     return f"Stopped your {occasion.title}."

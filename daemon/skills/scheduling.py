@@ -36,7 +36,7 @@ def schedule(context: Context, at: time, day: date | None, repeat: Sequence[str]
         raise Refusal(f"I can only plan {YEARS_AHEAD} years ahead.")
     # In the hour that daylight saving repeats, only the second of a reading can still be ahead.
     at = at.replace(fold=now.fold if not repeat and day in (None, now.date()) and at > now.time() else 0)
-    planned = Schedule(now.date(), at, in_week_order(repeat)).next_after(now, day or date.min)
+    planned = Schedule(now.date(), at, in_week_order(repeat), day or date.min).next_after(now)
     if day and not repeat and planned.day != day:
         when = f"{phrases.time_of_day(at)} {phrases.on_day(day, now.date())}"
         raise Refusal(f"{when} has already passed.")

@@ -10,7 +10,7 @@ from harken.daemon.agent.kinds import Duration, Every, Name, Shift
 from harken.daemon.agent.tool import Args, Refusal, Reply, tool
 from harken.daemon.skills.choosing import called, the_one, tidy
 from harken.daemon.skills.context import Context
-from harken.daemon.skills.ringing import ringing, silence, stop_if_ringing
+from harken.daemon.skills.ringing import ringing, silence
 
 LONGEST_SECONDS = 7 * 86_400
 MOST_SAID = 5
@@ -42,9 +42,11 @@ def cancel(
     context: Context, name: Name | None = None, length: Duration | None = None, every: Every = False
 ) -> str:
     """Cancel a timer, or stop one that is ringing."""
-    stopped = None if length else stop_if_ringing(context, "timer", name)
-    if stopped and not (every and context.agenda.entries("timer")):
-        return stopped
+    # "Stop the timer" means the one that rings, and must cancel no other.
+    if (rung := ringing(context, "timer", name)) and length in (None, rung.length):
+        stopped = silence(context, rung)
+        if not (every and context.agenda.entries("timer")):
+            return stopped
     timers = _choose(_find(context, name, length), every)
     context.agenda.cancel(timers)
     return f"Cancelled {_named(timers)}."
@@ -101,9 +103,9 @@ def adjust(
 
 
 def _run_again(context: Context, seconds: int, name: str | None) -> Reply | None:
-    """ "Two more minutes", said to a timer that has just rung."""
-    rung = ringing(context, "timer")
-    if rung is None or (name and not called(name, [rung.name], str)):
+    """For "two more minutes", said to a timer that has just rung."""
+    rung = ringing(context, "timer", name)
+    if rung is None:
         return None
     reply = start.run(context, {"seconds": seconds, "name": rung.name or None})
     silence(context, rung)

@@ -42,16 +42,16 @@ _FAULTS = (sqlite3.DatabaseError, OSError, NewerSchemaError)
 class StorageError(Refusal):
     """Nothing was saved. The text says why, in words fit to be spoken."""
 
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"I can't save that, because {cause}.")
+
 
 def _cause_of(error: Exception) -> str:
-    """Why the file cannot be used. A mistake in a statement is not the file's fault, and is raised."""
     if isinstance(error, NewerSchemaError):
         return NEWER
     if isinstance(error, OSError):
         return _CAUSE_BY_ERRNO.get(error.errno or 0, FAILING)
-    if result_code(error) not in _CAUSE_BY_CODE:
-        raise error
-    return _CAUSE_BY_CODE[result_code(error)]
+    return _CAUSE_BY_CODE.get(result_code(error), FAILING)
 
 
 class Database:
@@ -73,7 +73,7 @@ class Database:
         try:
             self._open()
         except _FAULTS as error:
-            self._stand_in(FAILING if result_code(error) == sqlite3.SQLITE_ERROR else _cause_of(error))
+            self._stand_in(_cause_of(error))
             self._news.append(f"I can't save timers, alarms or lists, because {self.problem}.")
 
     def watch(self, changed: Callable[[], None]) -> None:
@@ -106,14 +106,14 @@ class Database:
             if self._db.in_transaction:
                 yield self._db
                 return
+            if self.problem:
+                self._return_to_file()
             try:
-                if self.problem:
-                    self._return_to_file()
                 with self._transaction() as db:
                     before = db.total_changes
                     yield db
             except _FAULTS as error:
-                raise StorageError(f"I can't save that, because {self._recover(error)}.") from None
+                raise StorageError(self._recover(error)) from None
             if db.total_changes != before:
                 self._keep_copies(forgetting)
                 self._tell_watchers()
@@ -175,9 +175,11 @@ class Database:
 
     def _recover(self, error: Exception) -> str:
         """Leaves a database that works in place of the one that failed, and gives the cause."""
-        cause = _cause_of(error)
+        if isinstance(error, sqlite3.Error) and result_code(error) not in _CAUSE_BY_CODE:
+            raise error  # A mistake in a statement is not the file's fault.
         if self.problem:
             return self.problem
+        cause = _cause_of(error)
         self._db.close()
         if cause == DAMAGED:
             with suppress(*_FAULTS):
@@ -197,9 +199,12 @@ class Database:
         self._stand_in_replaces_file = source == self._files.main and cause != LOCKED
 
     def _return_to_file(self) -> None:
-        if self._stand_in_replaces_file:
-            self._files.take_back(self._db)
-        self._open()
+        try:
+            if self._stand_in_replaces_file:
+                self._files.take_back(self._db)
+            self._open()
+        except _FAULTS:
+            raise StorageError(self.problem) from None
 
     def _use(self, db: sqlite3.Connection, problem: str = "") -> None:
         self._db.close()

@@ -41,6 +41,7 @@ def is_damage(error: Exception) -> bool:
 def connect(target: Path | str) -> sqlite3.Connection:
     db = sqlite3.connect(target, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     db.row_factory = sqlite3.Row
+    db.text_factory = lambda raw: raw.decode(errors="replace")  # One bad byte must not hide every row.
     db.execute("PRAGMA secure_delete = ON")
     return db
 
@@ -147,7 +148,13 @@ class Files:
     def _check(self, db: sqlite3.Connection) -> None:
         if version_of(db) > len(self._migrations):
             raise NewerSchemaError
-        if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+        try:
+            verdict = db.execute("PRAGMA integrity_check(1)").fetchone()[0]
+        except sqlite3.OperationalError as error:
+            if result_code(error) != sqlite3.SQLITE_ERROR:
+                raise
+            verdict = "unsupported file format"
+        if verdict != "ok" or version_of(db) < 0:
             raise DamagedError
 
     def _migrate(self, db: sqlite3.Connection, back_up: bool) -> None:

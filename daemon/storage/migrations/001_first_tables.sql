@@ -1,10 +1,10 @@
 -- Every table has an AUTOINCREMENT id. It is never reused, so a row that an old backup has and
--- the database lacks is one that was deleted.
+-- the database lacks is one that was deleted. The checks also let the start-up check see damage.
 
 CREATE TABLE preferences (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,
-    value TEXT NOT NULL  -- JSON
+    value TEXT NOT NULL CHECK (json_valid(value))
 );
 
 CREATE TABLE agenda (
@@ -12,7 +12,7 @@ CREATE TABLE agenda (
     kind TEXT NOT NULL CHECK (kind IN ('timer', 'alarm', 'reminder')),
     name TEXT NOT NULL,
     length INTEGER NOT NULL,  -- seconds, as a timer was first asked for
-    timing TEXT NOT NULL  -- JSON: a countdown, a paused one or a schedule
+    timing TEXT NOT NULL CHECK (json_valid(timing))  -- a countdown, a paused one or a schedule
 );
 
 CREATE TABLE notices (
@@ -24,8 +24,8 @@ CREATE TABLE notices (
     key TEXT,
     rings INTEGER NOT NULL,
     through_model INTEGER NOT NULL,
-    expiry TEXT,  -- JSON: a countdown
-    occasion TEXT,  -- JSON: the timer, alarm or reminder that it announces
+    expiry TEXT CHECK (expiry IS NULL OR json_valid(expiry)),  -- a countdown
+    occasion TEXT CHECK (occasion IS NULL OR json_valid(occasion)),  -- a timer, alarm or reminder
     failures INTEGER NOT NULL DEFAULT 0
 );
 
