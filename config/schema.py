@@ -16,10 +16,12 @@ Pin = Annotated[int, Field(ge=0, le=53, strict=True)]
 class Listen(Section):
     mode: Literal["button", "open"] = "button"
     """What starts a turn: the button alone, or any speech too."""
-    sensitivity: float = Field(0.5, gt=0, lt=1)
+    sensitivity: float = Field(default=0.5, gt=0, lt=1)
     """How readily a sound counts as speech. Lower it in a noisy room."""
-    patience: float = Field(1.0, ge=0.5, le=5)
+    patience: float = Field(default=1.0, ge=0.5, le=5)
     """Multiplies the pause that ends a turn. Raise it for a slow speaker."""
+    phrases: tuple[str, ...] = ()
+    """Vosk then recognises these and nothing else, which is far more accurate. Small models only."""
 
 
 class Audio(Section):
@@ -27,9 +29,9 @@ class Audio(Section):
     """Part of the microphone's name. Empty means the system's default."""
     output: str = ""
     """Part of the speaker's name. Empty means the same as `input`."""
-    buffer_ms: int = Field(10, ge=5, le=100)
+    buffer_ms: int = Field(default=10, ge=5, le=100)
     """The length of one audio buffer. Raise it if the sound crackles."""
-    echo_ms: int = Field(200, ge=0, le=2000)
+    echo_ms: int = Field(default=200, ge=0, le=2000)
     """How long the microphone is ignored after Harken has spoken. Raise it if Harken answers itself."""
 
 
@@ -51,18 +53,20 @@ class Models(Section):
     """The sentence embedding that matches requests to tools, likewise."""
     threads: int = Field(default_factory=lambda: min(4, len(os.sched_getaffinity(0))), ge=1, le=64)
     """Threads for each model. The default is one a core, up to four."""
-    gpu_layers: int = Field(0, ge=-1)
+    voice_workers: int = Field(default=1, ge=1, le=3)
+    """Processes that synthesise a reply's chunks side by side. Each holds its own copy of the voice."""
+    gpu_layers: int = Field(default=0, ge=-1)
     """Layers of the language model to run on a GPU, where llama.cpp was built for one. -1 means all."""
 
 
 class Conversation(Section):
-    instructions: str = Field("", max_length=4000)
+    instructions: str = Field(default="", max_length=4000)
     """Replaces the language model's instructions."""
-    context_tokens: int = Field(2048, ge=512, le=131_072)
+    context_tokens: int = Field(default=2048, ge=512, le=131_072)
     """The language model's context. The oldest turns are dropped to fit."""
-    reply_tokens: int = Field(120, ge=8, le=1024)
+    reply_tokens: int = Field(default=120, ge=8, le=1024)
     """The longest reply."""
-    forget_after_minutes: float = Field(5, gt=0)
+    forget_after_minutes: float = Field(default=5, gt=0)
     """The history is dropped after this long with no turn."""
 
 

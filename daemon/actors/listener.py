@@ -1,0 +1,185 @@
+"""The listener: follows voice activity, has the speech transcribed, and judges when it is over."""
+
+from dataclasses import dataclass
+
+from harken.daemon.actors import session
+from harken.daemon.events import Heard
+from harken.daemon.kit import Kit
+from harken.daemon.runtime.actor import Actor
+from harken.daemon.runtime.cell import Cell
+from harken.daemon.runtime.messages import JobFailed, Timeout
+from harken.daemon.speech.activity import RATE, Lull, Voiced
+from harken.daemon.speech.endpoint import is_speech, pause_needed
+from harken.daemon.speech.recognizer import hint_seconds
+from harken.daemon.workers import ear, recognizer
+from harken.fsm.listener import LISTENER
+
+LEAD_IN = int(0.3 * RATE)
+"""Kept from before a press or the first voiced frame, so that no syllable is clipped."""
+FEED_STEP = RATE // 8
+LONGEST = 25 * RATE
+REWATCH_S = 0.5
+
+
+@dataclass(frozen=True)
+class Listen:
+    prompted: bool
+    """The person has been invited to speak, and has a few seconds in which to begin."""
+
+
+@dataclass(frozen=True)
+class Rest:
+    pass
+
+
+@dataclass(frozen=True)
+class Hold:
+    pass
+
+
+@dataclass(frozen=True)
+class Release:
+    pass
+
+
+@dataclass(frozen=True)
+class Rewatch:
+    pass
+
+
+@dataclass
+class Utterance:
+    """Positions on the microphone's tape."""
+
+    start: int
+    fed: int = 0
+    transcribed: int = 0
+    spoken_at: float = 0
+    text: str = ""
+
+
+class Listener(Actor):
+    table = LISTENER
+    parts = ("speech", "ear")
+
+    def __init__(self, cell: Cell, kit: Kit) -> None:
+        super().__init__(cell)
+        self._settings = settings = kit.settings.listen
+        self._microphone = kit.microphone
+        model, threads = kit.models["speech"], kit.settings.models.threads
+        self._hint_s = hint_seconds(model.engine)
+        self._recognizer = self.start_pool(
+            recognizer.recipe(model, threads, settings.phrases, kit.microphone)
+        )
+        self._ear = self.start_pool(ear.recipe(kit.microphone, settings.sensitivity))
+        self._utterance: Utterance | None = None
+        self._prompted_at: float | None = None
+
+    def timeout(self) -> float | None:
+        return None if self.state == "waiting" and self._prompted_at is None else super().timeout()
+
+    def listen(self, listen: Listen) -> None:
+        self._prompted_at = self.clock.now() if listen.prompted else None
+        self._ear.submit(ear.Watch(max(0, self._microphone.end - LEAD_IN * listen.prompted)))
+
+    def rest(self, _: object) -> None:
+        self._ear.cancel()
+        self._recognizer.cancel()
+        self._utterance = None
+
+    # Speech
+
+    def announce(self, _: Voiced) -> None:
+        self.send(session.Speech())
+
+    def follow(self, voiced: Voiced) -> None:
+        self._utterance = self._utterance or Utterance(max(0, voiced.since - LEAD_IN))
+        if voiced.until - self._utterance.fed >= FEED_STEP:
+            self._utterance.fed = voiced.until
+            self._recognizer.submit(recognizer.Feed(self._utterance.start, voiced.until))
+
+    def drop_transcript(self, _: Voiced) -> None:
+        self._recognizer.cancel()
+
+    def show(self, partial: recognizer.Partial) -> None:
+        self.publish(Heard(partial.text, final=False))
+
+    def has_speech(self, _: Release) -> bool:
+        return self._utterance is not None
+
+    def too_long(self, voiced: Voiced) -> bool:
+        return voiced.until - self._current.start > LONGEST
+
+    # Its transcript
+
+    def is_hint(self, lull: Lull) -> bool:
+        return lull.seconds >= self._hint_s
+
+    def transcribe(self, lull: Lull) -> None:
+        self._request_transcript(lull.until, spoken_at=self.envelope.time - lull.seconds)
+
+    def transcribe_all(self, _: Timeout) -> None:
+        self._request_transcript(self._microphone.end, spoken_at=self.envelope.time)
+
+    def is_current(self, transcript: recognizer.Transcript) -> bool:
+        return transcript.end == self._current.transcribed
+
+    def is_current_request(self, transcript: recognizer.Transcript) -> bool:
+        return self.is_current(transcript) and is_speech(transcript.text)
+
+    def guess(self, transcript: recognizer.Transcript) -> None:
+        self._current.text = transcript.text
+        if is_speech(transcript.text):
+            self.send(session.Guess(transcript.text, self._current.spoken_at))
+
+    # Its end
+
+    def ends_request(self, lull: Lull) -> bool:
+        return self._is_long_enough(lull) and is_speech(self._current.text)
+
+    def ends_noise(self, lull: Lull) -> bool:
+        return self._is_long_enough(lull)
+
+    def ends_noise_while_expected(self, lull: Lull) -> bool:
+        if self._prompted_at is None or not self._is_long_enough(lull):
+            return False
+        return self.clock.now() - self._prompted_at < (self.table.states["waiting"] or 0)
+
+    def commit(self, _: object) -> None:
+        self.send(session.Commit())
+
+    def forget(self, _: Lull) -> None:
+        self._utterance = None
+
+    def give_up(self, _: object) -> None:
+        self.send(session.Nothing())
+
+    # Failures
+
+    def lost_transcript(self, failure: JobFailed) -> bool:
+        return isinstance(failure.job, recognizer.Transcribe)
+
+    def report_deaf(self, _: object) -> None:
+        self.send(session.Deaf())
+
+    def lost_ear(self, failure: JobFailed) -> bool:
+        return isinstance(failure.job, ear.Watch)
+
+    def watch_later(self, _: JobFailed) -> None:
+        self.send_later(REWATCH_S, Rewatch())
+
+    def watch(self, _: Rewatch) -> None:
+        self._ear.cancel()
+        self._ear.submit(ear.Watch(max(0, self._microphone.end - int(REWATCH_S * RATE))))
+
+    @property
+    def _current(self) -> Utterance:
+        assert self._utterance, "the table reaches here only after speech"
+        return self._utterance
+
+    def _request_transcript(self, end: int, spoken_at: float) -> None:
+        self._current.transcribed, self._current.spoken_at = end, spoken_at
+        self._recognizer.submit(recognizer.Transcribe(self._current.start, end))
+
+    def _is_long_enough(self, lull: Lull) -> bool:
+        return lull.settled and lull.seconds >= pause_needed(self._current.text) * self._settings.patience

@@ -1,0 +1,93 @@
+"""The panel: turns the button's edges into gestures, and the daemon's state into light."""
+
+import logging
+from dataclasses import dataclass
+
+from harken.config.errors import HarkenError
+from harken.daemon.actors import session
+from harken.daemon.kit import Kit
+from harken.daemon.runtime.actor import Actor
+from harken.daemon.runtime.cell import Cell
+from harken.daemon.runtime.messages import NO_TURN, Control, Health, StateChanged, Timeout
+from harken.fsm.panel import PANEL
+from harken.hardware.controls import Controls, Pattern
+from harken.hardware.pins import pin_factory
+
+PART = "button"
+SESSION_PATTERNS = {
+    "listening": Pattern.STEADY,
+    "guessing": Pattern.STEADY,
+    "thinking": Pattern.FAST,
+    "speaking": Pattern.SLOW,
+}
+STAGE_PATTERNS = {"starting": Pattern.FAST, "degraded": Pattern.BLIP}
+
+
+@dataclass(frozen=True)
+class Down(Control):
+    pass
+
+
+@dataclass(frozen=True)
+class Up(Control):
+    pass
+
+
+class Panel(Actor):
+    table = PANEL
+    subscriptions = (StateChanged,)
+    parts = (PART,)
+
+    def __init__(self, cell: Cell, kit: Kit) -> None:
+        super().__init__(cell)
+        self._pins = kit.settings.gpio
+        self._controls: Controls | None = None
+        self._down = False
+        self._states: dict[str, str] = {}
+        self._pattern = Pattern.DARK
+
+    def on_start(self) -> None:
+        button, led = (None if pin == "none" else pin for pin in (self._pins.button, self._pins.led))
+        try:
+            if pins := pin_factory():
+                self._controls = Controls(pins, button, led, self._on_edge)
+            else:
+                self.log(logging.INFO, "gpio.absent", "No GPIO pins here. `harken press` is the button.")
+        except HarkenError as error:
+            self.publish(Health(PART, str(error)))
+        else:
+            self.publish(Health(PART))
+
+    def on_stop(self) -> None:
+        if self._controls:
+            self._controls.close()
+
+    def note_edge(self, edge: Down | Up) -> None:
+        self._down = isinstance(edge, Down)
+
+    def is_down(self, _: Timeout) -> bool:
+        return self._down
+
+    def press(self, _: object) -> None:
+        self.send(session.Pressed())
+
+    def hold(self, _: Timeout) -> None:
+        self.send(session.Held())
+
+    def release(self, _: object) -> None:
+        self.send(session.Released())
+
+    def report_stuck(self, _: Timeout) -> None:
+        self.log(logging.WARNING, "button.stuck", "The button has been down for too long. Check its wiring.")
+
+    def light(self, change: StateChanged) -> None:
+        self._states[change.actor] = change.state
+        at_rest = STAGE_PATTERNS.get(self._states.get("stage", "starting"), Pattern.DARK)
+        pattern = SESSION_PATTERNS.get(self._states.get("session", ""), at_rest)
+        if self._controls and pattern is not self._pattern:
+            self._pattern = pattern
+            self._controls.show(pattern)
+
+    def _on_edge(self, down: bool) -> None:
+        """Runs on gpiozero's thread, so it only posts."""
+        self.send(Down() if down else Up(), turn=NO_TURN)

@@ -1,0 +1,94 @@
+"""The speaker: has text synthesised as it streams in, and played once the floor is granted."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from harken.daemon.actors import session, transport
+from harken.daemon.kit import Kit
+from harken.daemon.runtime.actor import Actor
+from harken.daemon.runtime.cell import Cell
+from harken.daemon.speech.script import Script
+from harken.daemon.turn import Sounding
+from harken.daemon.workers import card, voice
+from harken.fsm.speaker import SPEAKER
+
+
+@dataclass(frozen=True)
+class Say:
+    text: str
+    last: bool = False
+
+
+@dataclass(frozen=True)
+class Release:
+    """The floor is Harken's."""
+
+
+@dataclass(frozen=True)
+class Unplayable:
+    """The sound card is gone, and with it whatever it had been given."""
+
+
+@dataclass(frozen=True)
+class Drained:
+    pass
+
+
+class Speaker(Actor):
+    table = SPEAKER
+    parts = ("voice",)
+
+    def __init__(self, cell: Cell, kit: Kit) -> None:
+        super().__init__(cell)
+        models = kit.settings.models
+        recipe = voice.recipe(kit.models["voice"], models.threads, kit.voice, kit.cores)
+        self._voice = self.start_pool(recipe, models.voice_workers)
+        self._script = Script()
+        self._slots = count()
+
+    def write(self, say: Say) -> None:
+        self._script.write(say.text, last=say.last)
+        self._synthesize()
+
+    def keep_clip(self, sound: voice.Synthesized) -> None:
+        script = self._script
+        if script.synthesizing:  # Else the script was cut short while this was in the mailbox.
+            clip = card.Clip(sound.start, sound.end, sound.rate, self.envelope.turn)
+            script.ready.append((script.synthesizing.popleft(), clip))
+            self.send(session.Reached("first_audio"))
+
+    def play(self, _: object) -> None:
+        script = self._script
+        while script.ready:
+            chunk, clip = script.ready.popleft()
+            if clip.seconds:  # An emoji or a link makes no sound.
+                script.playing.append(chunk)
+                self.send(transport.Play(clip))
+        self._synthesize()
+        if script.drained:
+            self.send(Drained())
+
+    def note_passage(self, passed: card.Passed) -> None:
+        script = self._script
+        if script.playing and passed.ended:
+            script.played += script.playing.popleft().text
+        elif script.playing:
+            self.send(Sounding(script.played, script.playing[0].text, passed.clip.seconds), to="session")
+
+    def cut_short(self, _: object) -> None:
+        self._voice.cancel()
+        self._script.cut_short()
+
+    def forget_playing(self, _: Unplayable) -> None:
+        self._script.playing.clear()
+
+    def finish(self, _: Drained) -> None:
+        self.send(session.Finished(self._script.whole))
+
+    def reset(self, _: object) -> None:
+        self._voice.cancel()
+        self._script = Script()
+
+    def _synthesize(self) -> None:
+        while chunk := self._script.next_to_synthesize():
+            self._voice.submit(voice.Synthesize(chunk, next(self._slots)))

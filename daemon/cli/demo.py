@@ -1,0 +1,82 @@
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+import numpy as np
+import soundfile
+
+from harken.config.errors import HarkenError
+from harken.config.schema import Listen, Settings
+from harken.daemon import app
+from harken.daemon.cli.options import with_settings
+from harken.daemon.cli.show import show_conversation
+from harken.daemon.control import client
+from harken.daemon.models import store
+from harken.daemon.speech.piper import Voice
+from harken.daemon.workers.loading import loading
+from harken.hardware.card import Format
+from harken.hardware.pcm import upmix
+from harken.hardware.simulated import RATE, SimulatedCard
+
+QUESTIONS = ("What is the capital of France?", "And what is the capital of Spain?")
+BREATH_S = 0.5
+PATIENCE_S = 120
+
+
+@click.command()
+@click.argument("questions", nargs=-1)
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), default="harken-demo.wav", help="The WAV."
+)
+@with_settings
+def demo(settings: Settings, questions: tuple[str, ...], out: Path) -> None:
+    """Speak QUESTIONS to the real pipeline through a simulated sound card, and record the exchange."""
+    speech = _synthesize(settings, questions or QUESTIONS)
+    card = SimulatedCard()
+    settings = settings.model_copy(update={"listen": Listen(mode="open"), "outputs": ()})
+    with tempfile.TemporaryDirectory() as folder:
+        # Its own socket, state and pins, so that a running daemon is not disturbed.
+        os.environ.update(RUNTIME_DIRECTORY=folder, STATE_DIRECTORY=folder, GPIOZERO_PIN_FACTORY="mock")
+        with app.running(settings, card):
+            events = client.stream("watch", PATIENCE_S)
+            _wait_until_ready(events)
+            start = card.room.end
+            for pcm in speech:
+                card.person.append(pcm)
+                _follow_turn(events)
+            end = card.room.end
+    recording = np.frombuffer(card.room.read(max(start, end - card.room.samples), end), np.int16)
+    try:
+        with out.open("wb") as file:
+            soundfile.write(file, recording, RATE, format="WAV")
+    except OSError as error:
+        raise HarkenError(f"Cannot write {out}: {error.strerror}. Give another path with --out.") from None
+    click.echo(f"Wrote {out}")
+
+
+def _synthesize(settings: Settings, questions: tuple[str, ...]) -> list[bytes]:
+    model = store.fetch(store.locate("voice", settings.models.voice))
+    with loading(model):
+        voice = Voice(model.path, settings.models.threads)
+    speech = [voice.speak(question, pause_before=BREATH_S) for question in questions]
+    if not all(speech):
+        raise HarkenError("One of the questions has no words to speak.")
+    return [upmix(pcm, voice.rate, Format(RATE, 1)) for pcm in speech]
+
+
+def _wait_until_ready(events: Iterator[client.Line]) -> None:
+    for event in events:
+        stage = event["state"] if event.get("actor") == "stage" else event.get("states", {}).get("stage")
+        if stage == "running":
+            return
+        if stage == "degraded":
+            raise HarkenError(" ".join(client.call("status")["problems"].values()))
+
+
+def _follow_turn(events: Iterator[client.Line]) -> None:
+    for event in events:
+        show_conversation(event)
+        if event["event"] == "TurnEnded":
+            return

@@ -1,0 +1,56 @@
+import faulthandler
+import signal
+import sys
+from contextlib import suppress
+from threading import Thread
+
+import click
+
+from harken.config.errors import HarkenError
+from harken.config.schema import Settings
+from harken.daemon import app
+from harken.daemon.cli.options import with_settings
+from harken.daemon.cli.show import show_conversation
+from harken.daemon.control import client
+from harken.daemon.journal import start_logging
+
+
+@click.command()
+@with_settings
+def run(settings: Settings) -> None:
+    """Run the daemon. In a terminal, Enter is the button and a typed line is a request."""
+    start_logging(settings.log)
+    faulthandler.register(signal.SIGUSR1)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), app.running(settings) as daemon:
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            Thread(target=_show, daemon=True).start()
+            Thread(target=_read_keyboard, daemon=True).start()
+        if not daemon.wait():
+            raise HarkenError("Harken has stopped after repeated failures. The log above has their causes.")
+
+
+def _show() -> None:
+    with suppress(HarkenError):
+        for event in client.stream("watch"):
+            show_conversation(event)
+            if event.get("actor") == "session" and event["state"] == "listening":
+                click.secho("        listening...", dim=True)
+
+
+def _read_keyboard() -> None:
+    click.echo("Press Enter to talk or to interrupt, or type a request. Ctrl-C stops.")
+    # Unbuffered, because Python cannot exit cleanly while a thread holds the lock of sys.stdin.
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard:
+        for line in keyboard:
+            Thread(target=_send, args=(line.decode(errors="replace").strip(),), daemon=True).start()
+
+
+def _send(text: str) -> None:
+    try:
+        if text:
+            client.call("ask", patience=None, text=text)
+        else:
+            client.call("press")
+    except HarkenError as error:
+        click.echo(error, err=True)

@@ -1,0 +1,65 @@
+"""The requests that a client may send, and their limits."""
+
+from typing import Annotated, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+)
+
+from harken.config.errors import HarkenError
+from harken.daemon.control.connection import Client
+
+MAX_LINE_BYTES = 1 << 15
+MAX_TEXT = 2000
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
+
+
+class Command(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+    _client: Client = PrivateAttr()
+
+    @property
+    def client(self) -> Client:
+        return self._client
+
+
+class Ask(Command):
+    command: Literal["ask"]
+    text: Text
+
+
+class Press(Command):
+    command: Literal["press"]
+    hold: float = Field(default=0, ge=0, le=60)
+
+
+class Status(Command):
+    command: Literal["status"]
+
+
+class Watch(Command):
+    command: Literal["watch"]
+
+
+_COMMANDS: TypeAdapter[Command] = TypeAdapter(
+    Annotated[Ask | Press | Status | Watch, Field(discriminator="command")]
+)
+
+
+def parse(line: bytes, client: Client) -> Command:
+    if len(line) > MAX_LINE_BYTES:
+        raise HarkenError(f"The request is too long. Its text may have {MAX_TEXT} characters.")
+    try:
+        command = _COMMANDS.validate_json(line)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise HarkenError(f"Bad {first['loc'][-1] if first['loc'] else 'request'}: {first['msg']}.") from None
+    command._client = client
+    return command

@@ -1,0 +1,40 @@
+"""Logging: to the journal with its fields under systemd, and otherwise to standard error."""
+
+import logging
+import os
+import sys
+import traceback
+
+from systemd.journal import JournalHandler
+
+from harken.config.schema import Log
+
+
+def start_logging(settings: Log) -> None:
+    handler: logging.Handler
+    if _stderr_is_the_journal():
+        handler = JournalHandler(SYSLOG_IDENTIFIER="harken")
+    else:
+        handler = logging.StreamHandler()
+        handler.setFormatter(logging.Formatter("%(asctime)s.%(msecs)03d %(message)s", "%H:%M:%S"))
+    if not settings.transcripts:
+        handler.addFilter(drop_exception_text)
+    # Not the root logger: other libraries' messages may quote the person.
+    logging.getLogger().addHandler(logging.NullHandler())
+    logger = logging.getLogger("harken")
+    logger.addHandler(handler)
+    logger.setLevel(settings.level.upper())
+
+
+def drop_exception_text(record: logging.LogRecord) -> bool:
+    """Keeps where an exception was raised and its type. Its text may quote the person."""
+    if record.exc_info and (error := record.exc_info[1]):
+        record.exc_text = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+        record.exc_info = None
+    return True
+
+
+def _stderr_is_the_journal() -> bool:
+    # The variable alone is not enough, since a desktop's terminals inherit it.
+    stream = os.fstat(sys.stderr.fileno())
+    return os.environ.get("JOURNAL_STREAM") == f"{stream.st_dev}:{stream.st_ino}"

@@ -1,0 +1,79 @@
+"""Time as something handed in, so that tests can jump it forward."""
+
+import heapq
+import itertools
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Condition, Thread
+
+
+@dataclass(order=True)
+class Timer:
+    due: float
+    order: int
+    callback: Callable[[], object] | None = field(compare=False)
+
+    def cancel(self) -> None:
+        self.callback = None
+
+
+class Clock(ABC):
+    def __init__(self) -> None:
+        self._timers: list[Timer] = []
+        self._order = itertools.count()
+        self._changed = Condition()
+
+    @abstractmethod
+    def now(self) -> float:
+        """Seconds on a scale that never jumps."""
+
+    def call_later(self, delay: float, callback: Callable[[], object]) -> Timer:
+        """The callback runs on the clock's thread, so it should do no more than post a message."""
+        with self._changed:
+            timer = Timer(self.now() + delay, next(self._order), callback)
+            heapq.heappush(self._timers, timer)
+            if self._timers[0] is timer:
+                self._changed.notify()
+            return timer
+
+    def _fire_first(self) -> None:
+        if callback := heapq.heappop(self._timers).callback:
+            callback()
+
+
+class SystemClock(Clock):
+    def __init__(self) -> None:
+        super().__init__()
+        Thread(target=self._run, name="clock", daemon=True).start()
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def _run(self) -> None:
+        with self._changed:
+            while True:
+                if not self._timers:
+                    self._changed.wait()
+                elif (wait := self._timers[0].due - self.now()) > 0:
+                    self._changed.wait(wait)
+                else:
+                    self._fire_first()
+
+
+class ManualClock(Clock):
+    """Stands still until it is told to advance."""
+
+    _now = 0.0
+
+    def now(self) -> float:
+        return self._now
+
+    def advance(self, seconds: float, after_each: Callable[[], object] = lambda: None) -> None:
+        end = self._now + seconds
+        while self._timers and self._timers[0].due <= end:
+            self._now = self._timers[0].due
+            self._fire_first()
+            after_each()
+        self._now = end

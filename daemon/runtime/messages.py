@@ -1,0 +1,85 @@
+"""The envelope, and the few messages that any actor may meet."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+NO_TURN = 0
+
+
+@dataclass(frozen=True)
+class Envelope:
+    message: object
+    sender: str
+    time: float
+    turn: int = NO_TURN
+    """The turn, or early guess, that caused the message. Cancelling the turn drops it."""
+
+
+class Control:
+    """Marks a message that overtakes data, and that no cancellation drops."""
+
+
+class BadMessage(Exception):
+    """Raised by a handler that cannot use its message. The actor itself is sound, and resumes."""
+
+
+class Directive(Control, Enum):
+    """A parent's word to its child."""
+
+    RESUME = "resume"
+    RESTART = "restart"
+    STOP = "stop"
+    ESCALATE = "escalate"
+
+
+@dataclass(frozen=True)
+class Cancel(Control):
+    """Ends every turn up to this one. The mailbox drops their messages, queued or still to come."""
+
+    through: int
+
+
+@dataclass(frozen=True)
+class Timeout:
+    """The current state has lasted as long as its table allows."""
+
+    visit: int
+
+
+@dataclass(frozen=True)
+class ChildFailed(Control):
+    child: str
+    error: Exception
+
+
+@dataclass(frozen=True)
+class Ping(Control):
+    pass
+
+
+@dataclass(frozen=True)
+class Pong(Control):
+    pass
+
+
+@dataclass(frozen=True)
+class JobFailed:
+    """A worker raised, died, hung or could not load. The job is not tried again."""
+
+    job: object
+
+
+@dataclass(frozen=True)
+class StateChanged:
+    """Published by every actor."""
+
+    actor: str
+    state: str
+
+
+@dataclass(frozen=True)
+class Health:
+    """Published when a worker or a device starts or ceases to work."""
+
+    part: str
+    problem: str = ""

@@ -1,0 +1,112 @@
+"""The inside of a worker process: loads an engine and feeds it jobs."""
+
+import ctypes
+import os
+import pickle
+import signal
+import socket
+import sys
+import traceback
+from collections.abc import Callable
+from enum import Enum, auto
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, Protocol
+
+from harken.config.errors import HarkenError
+
+MAX_PACKET = 1 << 18
+UNASKED = 0
+"""The job number of what a worker says of its own accord."""
+PR_SET_PDEATHSIG = 1
+
+
+class Signal(Enum):
+    """What a packet is. Each is `(signal, job number, payload)`."""
+
+    JOB = auto()
+    CANCEL = auto()
+    READY = auto()
+    RESULT = auto()
+    PULSE = auto()
+    DONE = auto()
+    FAILED = auto()
+
+
+class Engine(Protocol):
+    def work(self, job: Any) -> None:
+        """Does one job, sending its results through the port."""
+
+
+class Port:
+    """An engine's line to the actor that owns it."""
+
+    def __init__(self, link: socket.socket) -> None:
+        self._link = link
+        self._jobs: SimpleQueue[tuple[int, object]] = SimpleQueue()
+        self.job = UNASKED
+        self.cancelled_through = UNASKED
+
+    def send(self, result: object) -> None:
+        self._write(Signal.RESULT, self.job, result)
+
+    def announce(self, event: object) -> None:
+        """Sends something that belongs to no job. Any thread may call it."""
+        self._write(Signal.RESULT, UNASKED, event)
+
+    def pulse(self) -> None:
+        """Shows that a long job with nothing to report has not hung."""
+        self._write(Signal.PULSE, self.job)
+
+    def cancelled(self) -> bool:
+        return UNASKED < self.job <= self.cancelled_through
+
+    def serve(self, load: Callable[[], Callable[["Port"], Engine]]) -> None:
+        # Not a daemon thread: after a failed load, the process stays until its owner has read why.
+        Thread(target=self._read).start()
+        try:
+            engine = load()(self)
+        except Exception as error:
+            self._write(Signal.FAILED, UNASKED, _describe(error))
+            return
+        self._write(Signal.READY, UNASKED)
+        while True:
+            self.job, job = self._jobs.get()
+            try:
+                if not self.cancelled():
+                    engine.work(job)
+            except Exception as error:
+                self._write(Signal.FAILED, self.job, _describe(error))
+            else:
+                self._write(Signal.DONE, self.job)
+
+    def _read(self) -> None:
+        try:
+            while packet := self._link.recv(MAX_PACKET):
+                kind, number, job = pickle.loads(packet)
+                if kind is Signal.CANCEL:
+                    self.cancelled_through = number
+                else:
+                    self._jobs.put((number, job))
+        finally:
+            os._exit(0)
+
+    def _write(self, kind: Signal, number: int, payload: object = None) -> None:
+        self._link.send(pickle.dumps((kind, number, payload)))
+
+
+def _describe(error: Exception) -> str:
+    """Safe to log: another library's message may quote what the person said."""
+    if isinstance(error, HarkenError):
+        return str(error)
+    if isinstance(error, ImportError):
+        return f"{error}. Run `make setup` again."
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {frame.filename}:{frame.lineno}"
+
+
+def main() -> None:
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # No orphan, even if hung in native code.
+    link, niceness = map(int, sys.argv[2:])
+    os.nice(niceness)
+    Port(socket.socket(fileno=link)).serve(lambda: pickle.load(sys.stdin.buffer))

@@ -1,0 +1,173 @@
+"""A child process that holds native code, and is replaced when it dies or hangs."""
+
+import os
+import pickle
+import select
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from threading import Event, Lock, Thread
+from typing import NamedTuple
+
+from harken.daemon.runtime.port import MAX_PACKET, UNASKED, Engine, Port, Signal
+
+LOAD_PATIENCE_S = 120
+FIRST_RETRY_S, LAST_RETRY_S = 0.5, 60
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    load: Callable[[Port], Engine]
+    """Pickled, and called in the child."""
+    patience: float = 10
+    """Seconds that the worker may stay silent while it has a job."""
+    niceness: int = 0
+    fds: tuple[int, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
+
+
+class Outcome(NamedTuple):
+    """From a worker. `FAILED` with no job means that the worker itself is down."""
+
+    signal: Signal
+    job: int
+    payload: object = None
+
+
+class Worker:
+    """Every job that is submitted ends in exactly one `DONE` or `FAILED`."""
+
+    def __init__(self, recipe: Recipe, report: Callable[[Outcome], None]) -> None:
+        self.jobs: list[int] = []
+        self.restarts = 0
+        self._recipe = recipe
+        self._report = report
+        self._lock = Lock()
+        self._closed = Event()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._loadable = True
+        self._heard = time.monotonic()
+        self._link, self._far_end = _link()
+        Thread(target=self._keep_alive, name=f"{recipe.name} worker", daemon=True).start()
+
+    @property
+    def pid(self) -> int | None:
+        process = self._process
+        return process.pid if process else None
+
+    def submit(self, number: int, job: object) -> bool:
+        """Never blocks. A job waits for a worker that is loading, but not for one that has failed to."""
+        with self._lock:
+            if not (self._loadable and self._write(Signal.JOB, number, job)):
+                return False
+            if not self.jobs:
+                self._heard = time.monotonic()
+            self.jobs.append(number)
+            return True
+
+    def cancel(self, through: int) -> None:
+        with self._lock:
+            if not self._write(Signal.CANCEL, through):
+                self.kill()
+
+    def kill(self) -> None:
+        if process := self._process:
+            process.kill()
+
+    def close(self) -> None:
+        self._closed.set()
+        self.kill()
+
+    def _write(self, signal: Signal, number: int, payload: object = None) -> bool:
+        try:
+            self._link.send(pickle.dumps((signal, number, payload)), socket.MSG_DONTWAIT)
+        except OSError:
+            return False
+        return True
+
+    def _keep_alive(self) -> None:
+        retry = FIRST_RETRY_S
+        while not self._closed.is_set():
+            loaded, problem = self._live_once()
+            with self._lock:
+                lost, self.jobs = self.jobs, []
+                self._loadable = loaded
+                self._link.close()
+                self._link, self._far_end = _link()
+            if self._closed.is_set():
+                break
+            for number in (UNASKED, *lost):
+                self._report(Outcome(Signal.FAILED, number, problem))
+            if loaded:
+                retry = FIRST_RETRY_S
+            else:
+                self._closed.wait(retry)
+                retry = min(retry * 2, LAST_RETRY_S)
+            self.restarts += 1
+        self._link.close()
+        self._far_end.close()
+
+    def _live_once(self) -> tuple[bool, str]:
+        """Runs one process to its end. Returns whether it had loaded, and why it ended."""
+        name = self._recipe.name
+        try:
+            self._process = process = self._spawn()
+        except OSError as error:
+            return False, f"Cannot start the {name} worker: {error.strerror}."
+        loaded, problem = self._listen()
+        process.kill()
+        status = process.wait()
+        self._process = None
+        return loaded, problem or f"The {name} worker ended with status {status}, and is being replaced."
+
+    def _spawn(self) -> "subprocess.Popen[bytes]":
+        recipe = self._recipe
+        program = "from harken.daemon.runtime.port import main; main()"
+        with self._far_end as far_end:
+            process = subprocess.Popen(
+                [sys.executable, "-Pc", program, recipe.name, str(far_end.fileno()), str(recipe.niceness)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,  # Native libraries chatter, and may quote the person.
+                stderr=subprocess.DEVNULL,
+                pass_fds=(far_end.fileno(), *recipe.fds),
+                env={**os.environ, "OPENBLAS_NUM_THREADS": "1", **recipe.env},
+                process_group=0,  # Ctrl-C is for the daemon, which then stops its workers in order.
+            )
+        assert process.stdin
+        with suppress(BrokenPipeError), process.stdin:
+            pickle.dump(recipe.load, process.stdin)
+        return process
+
+    def _listen(self) -> tuple[bool, str]:
+        loaded = False
+        self._heard = time.monotonic()
+        while not self._closed.is_set():
+            if not select.select([self._link], [], [], 1)[0]:
+                patience = self._recipe.patience if loaded else LOAD_PATIENCE_S
+                if (self.jobs or not loaded) and time.monotonic() - self._heard > patience:
+                    return loaded, f"The {self._recipe.name} worker hung, and is being replaced."
+                continue
+            try:
+                outcome = Outcome(*pickle.loads(self._link.recv(MAX_PACKET)))
+            except (EOFError, ConnectionResetError):
+                break
+            if outcome.signal is Signal.READY:
+                loaded = self._loadable = True
+            elif not loaded and outcome.signal is Signal.FAILED:
+                return False, str(outcome.payload)
+            elif outcome.signal in (Signal.DONE, Signal.FAILED):
+                with self._lock:
+                    self.jobs.remove(outcome.job)
+            self._report(outcome)
+            self._heard = time.monotonic()
+        return loaded, ""
+
+
+def _link() -> tuple[socket.socket, socket.socket]:
+    """Packets keep their boundaries, so a send is whole or refused."""
+    return socket.socketpair(type=socket.SOCK_SEQPACKET)

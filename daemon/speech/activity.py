@@ -1,0 +1,68 @@
+"""Voice activity: when speech begins, and the earliest moment at which it may have ended."""
+
+from dataclasses import dataclass
+
+RATE = 16_000
+FRAME = 512
+
+ONSET_FRAMES = 3
+"""A click or a knock is shorter than this."""
+FORGET_FRAMES = 250
+"""After this long a lull, 8 s, the next sound has to prove itself again."""
+FAINT = 0.05
+"""26 dB below the recent peak."""
+PEAK_DECAY = 0.97
+HANGOVER_FRAMES = 9
+"""Silero goes on reporting speech for up to this long after it has ended."""
+
+
+@dataclass(frozen=True)
+class Voiced:
+    """Speech, unbroken since `since`. Positions are samples on the microphone's tape."""
+
+    since: int
+    until: int
+
+
+@dataclass(frozen=True)
+class Lull:
+    """No speech since `since`. Until it is `settled`, that is only a hint from the fall in level."""
+
+    since: int
+    until: int
+    settled: bool
+
+    @property
+    def seconds(self) -> float:
+        return (self.until - self.since) / RATE
+
+
+class ActivityTracker:
+    """Silero says whether a sound is speech, and its level says more sharply when that ends."""
+
+    def __init__(self, position: int, threshold: float) -> None:
+        self.position = position
+        self._threshold = threshold
+        self._speech = False
+        self._peak = 0.0
+        self._faint_frames = 0
+        self._voiced_since = position
+        self._lull_since: int | None = None
+
+    def step(self, probability: float, level: float) -> Voiced | Lull | None:
+        self.position += FRAME
+        self._speech = probability >= self._threshold * (0.7 if self._speech else 1)
+        self._peak = max(self._peak * PEAK_DECAY, level if self._speech else 0)
+        self._faint_frames = self._faint_frames + 1 if self._speech and level < self._peak * FAINT else 0
+
+        if self._speech and not 0 < self._faint_frames <= HANGOVER_FRAMES:
+            if self._lull_since is None and self.position - self._voiced_since < ONSET_FRAMES * FRAME:
+                return None
+            self._lull_since = self.position
+            return Voiced(self._voiced_since, self.position)
+
+        self._voiced_since = self.position
+        if self._lull_since is None or self.position - self._lull_since > FORGET_FRAMES * FRAME:
+            self._lull_since = None
+            return None
+        return Lull(self._lull_since, self.position, settled=not self._speech)

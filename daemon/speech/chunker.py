@@ -1,0 +1,88 @@
+"""Cuts a stream of text into pieces to speak: a short one first, for speed, and then clauses."""
+
+import re
+from dataclasses import dataclass
+
+WORD_LIMITS = (4, 10, 20, 35)
+"""For the first chunk, the second and so on. Each buys the time in which to make a longer one."""
+SLACK_WORDS = 3
+"""A clause that is already complete may run this far over its limit."""
+MAX_CHARACTERS = 300
+
+SENTENCE_PAUSE_S, CLAUSE_PAUSE_S = 0.25, 0.1
+
+_GAP = re.compile(r"\s+(?=\S)|(?<=[。！？，])(?=\S)")  # noqa: RUF001
+_ENDING = re.compile(r"(?:(?P<sentence>[.!?…。！？])|(?P<clause>[,;:—，]))[\"'”’)*_]*$")  # noqa: RUF001
+_NOT_AN_ENDING = re.compile(
+    r"(?:\b(?:Dr|Mr|Mrs|Ms|Prof|St|Mt|Jr|Sr|Gen|Rev|Capt|Lt|Sgt|vs|approx|[A-Z])|\.[a-z]|^\s*\d\d?)\.$",
+    re.MULTILINE,
+)
+_UNCLOSED = re.compile(r"\[[^\]]*$|\[\[(?!.*\]\])|\]\([^)]*$", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    text: str
+    """As it was written, so that the chunks add up to the whole."""
+    pause_before: float = 0
+    goes_on: bool = False
+    """It stops in the middle of a clause."""
+
+
+class Chunker:
+    def __init__(self) -> None:
+        self._text = ""
+        self._count = 0
+        self._pause = 0.0
+
+    def feed(self, text: str, *, last: bool = False) -> list[Chunk]:
+        self._text += text
+        chunks = []
+        while cut := self._next_cut(last):
+            chunks.append(self._take(*cut))
+        if last and self._text.strip():
+            chunks.append(self._take(len(self._text), SENTENCE_PAUSE_S))
+        return chunks
+
+    def _take(self, end: int, pause_after: float) -> Chunk:
+        chunk = Chunk(self._text[:end], self._pause, goes_on=not pause_after)
+        self._text, self._pause = self._text[end:], pause_after
+        self._count += 1
+        return chunk
+
+    def _next_cut(self, last: bool) -> tuple[int, float] | None:
+        """Where to cut, and the pause that belongs there."""
+        limit = WORD_LIMITS[min(self._count, len(WORD_LIMITS) - 1)]
+        window = self._text[:MAX_CHARACTERS]
+        gaps = [gap for gap in _GAP.finditer(window) if gap.start()]
+        between_words = None
+        for words, gap in enumerate(gaps, 1):
+            before, after = window[: gap.start()], window[gap.end()]
+            if between_words and words > limit + SLACK_WORDS:
+                break
+            if _UNCLOSED.search(before) or before.count("```") % 2:
+                continue
+            if pause := _pause_at(before, gap[0], after):
+                return gap.end(), pause
+            # Never beside a number: "5 km" and "May 3" are read as one.
+            if words >= limit and not between_words and before.split()[-1].isalpha() and after.isalpha():
+                between_words = gap.end()
+        if between_words and not (last and len(gaps) < limit + SLACK_WORDS):
+            return between_words, 0
+        if len(self._text) > MAX_CHARACTERS:
+            return gaps[-1].end() if gaps else MAX_CHARACTERS, 0
+        return None
+
+
+def _pause_at(before: str, gap: str, after: str) -> float:
+    if "\n" in gap:
+        return SENTENCE_PAUSE_S
+    ending = _ENDING.search(before)
+    if ending is None or _NOT_AN_ENDING.search(before):
+        return 0
+    if ending["clause"]:
+        return 0 if after.isdigit() else CLAUSE_PAUSE_S  # "May 3, 1999"
+    abbreviated = ending["sentence"] == "." and (
+        after.islower() or (after.isdigit() and len(before.split()[-1]) < 6)
+    )
+    return 0 if abbreviated else SENTENCE_PAUSE_S  # "etc. and", "No. 5", "Jan. 3"

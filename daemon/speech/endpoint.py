@@ -1,0 +1,44 @@
+"""How long a pause must last to end a turn, judged by the words so far."""
+
+import re
+
+AFTER_QUESTION_S = 0.25
+AFTER_STATEMENT_S = 0.6
+AFTER_FRAGMENT_S = 1.4
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ASKING = _words("what who whom whose which when where why how is are was were does did")
+LEADING = _words("and so then but hey ok okay well in on at of for from to")
+NEVER_LAST = _words(
+    "a an the my your our their its and or but because if than um uh er erm hmm very every i i'm i'd "
+    "what's who's where's when's how's"
+)
+SELDOM_LAST = _words(
+    "of for with to at in from by about into between plus minus times is are was were some me called named"
+)
+PHANTOMS = _words("you the a uh um hmm mm oh ah")
+"""What recognizers make of a breath or a cough."""
+
+
+def words_in(text: str) -> list[str]:
+    return re.findall(r"[\w']+", text.casefold())
+
+
+def is_speech(text: str) -> bool:
+    return not PHANTOMS.issuperset(words_in(text))
+
+
+def pause_needed(text: str) -> float:
+    """A question is whole as soon as it stops, while a request often goes on ("... with milk")."""
+    words = words_in(text)
+    if not is_speech(text):
+        return AFTER_STATEMENT_S
+    opening = next((word for word in words if word not in LEADING), "").partition("'")[0]
+    if words[-1] in NEVER_LAST or words[-1] in SELDOM_LAST or (opening in ASKING and len(words) < 3):
+        return AFTER_FRAGMENT_S
+    follow_up = words[0] == "and" and 1 < len(words) <= 4 and text.endswith("?")
+    return AFTER_QUESTION_S if opening in ASKING or follow_up else AFTER_STATEMENT_S

@@ -1,0 +1,48 @@
+"""One reply on its way from text, through chunks and clips, to sound."""
+
+from collections import deque
+
+from harken.daemon.speech.chunker import Chunk, Chunker
+from harken.daemon.workers.card import Clip
+
+AHEAD = 3
+"""Chunks in hand at once. More would be wasted by an interruption."""
+
+
+class Script:
+    """A chunk moves from `written` to `synthesizing` to `ready` to `playing`, and then its text to `played`."""
+
+    def __init__(self) -> None:
+        self.written: deque[Chunk] = deque()
+        self.synthesizing: deque[Chunk] = deque()
+        self.ready: deque[tuple[Chunk, Clip]] = deque()
+        self.playing: deque[Chunk] = deque()
+        self.played = ""
+        self.whole = True
+        self._chunker = Chunker()
+        self._ended = False
+
+    @property
+    def drained(self) -> bool:
+        return self._ended and not (self.written or self._in_hand)
+
+    def write(self, text: str, *, last: bool) -> None:
+        self._ended = last
+        if self.whole:
+            self.written += self._chunker.feed(text, last=last)
+
+    def next_to_synthesize(self) -> Chunk | None:
+        if not self.written or self._in_hand >= AHEAD:
+            return None
+        self.synthesizing.append(self.written.popleft())
+        return self.synthesizing[-1]
+
+    def cut_short(self) -> None:
+        """Nothing more is synthesised, not even text that is still to come."""
+        self.whole = False
+        self.written.clear()
+        self.synthesizing.clear()
+
+    @property
+    def _in_hand(self) -> int:
+        return len(self.synthesizing) + len(self.ready) + len(self.playing)

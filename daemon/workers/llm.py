@@ -1,0 +1,92 @@
+"""The language model's process."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from harken.config.schema import Settings
+from harken.daemon.agent.chat import ChatMessage, TooLong
+from harken.daemon.models.store import Model
+from harken.daemon.runtime.port import Port
+from harken.daemon.runtime.worker import Recipe
+from harken.daemon.workers.cores import Cores
+from harken.daemon.workers.loading import loading
+
+
+@dataclass(frozen=True)
+class Loaded:
+    can_rewind: bool
+
+
+@dataclass(frozen=True)
+class Prime:
+    """Reads the conversation so far into the cache, while nobody is waiting."""
+
+    instructions: ChatMessage
+    history: tuple[ChatMessage, ...]
+
+
+@dataclass(frozen=True)
+class Trimmed:
+    """These oldest messages no longer fit."""
+
+    dropped: tuple[ChatMessage, ...]
+
+
+@dataclass(frozen=True)
+class Generate:
+    messages: tuple[ChatMessage, ...]
+    max_tokens: int
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+
+
+@dataclass(frozen=True)
+class Generated:
+    pass
+
+
+@dataclass(frozen=True)
+class Overflowed:
+    """The request alone is more than the context holds."""
+
+
+def recipe(model: Model, settings: Settings, cores: Cores) -> Recipe:
+    return Recipe("llm", partial(LlmEngine, model, settings, cores), patience=20, niceness=1, fds=cores.fds)
+
+
+class LlmEngine:
+    def __init__(self, model: Model, settings: Settings, cores: Cores, port: Port) -> None:
+        from harken.daemon.agent.llm import LanguageModel
+
+        models, context_tokens = settings.models, settings.conversation.context_tokens
+        with loading(model):
+            self._llm = LanguageModel(model.path, models.threads, context_tokens, models.gpu_layers)
+        self._cores = cores
+        self._port = port
+        port.announce(Loaded(self._llm.can_rewind))
+
+    def work(self, job: Prime | Generate) -> None:
+        if isinstance(job, Prime):
+            self._prime(job)
+            return
+        try:
+            for text in self._llm.reply(job.messages, job.max_tokens, self._port.cancelled):
+                if text:
+                    self._port.send(Piece(text))
+                else:
+                    self._port.pulse()
+                self._cores.give_way()
+        except TooLong:
+            self._port.send(Overflowed())
+        else:
+            self._port.send(Generated())
+
+    def _prime(self, job: Prime) -> None:
+        messages = (job.instructions, *job.history)
+        if surplus := self._llm.surplus(messages):
+            self._port.send(Trimmed(job.history[:surplus]))
+        for _ in self._llm.prime(messages, self._port.cancelled):
+            self._port.pulse()

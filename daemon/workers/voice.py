@@ -1,0 +1,55 @@
+"""The voice's process: a chunk of text in, a clip on the voice's tape out."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from harken.daemon.models.store import Model
+from harken.daemon.runtime.port import Port
+from harken.daemon.runtime.worker import Recipe
+from harken.daemon.speech.chunker import Chunk
+from harken.daemon.workers.cores import Cores
+from harken.daemon.workers.loading import loading
+from harken.hardware.tape import SAMPLE_BYTES, Tape
+
+SLOTS = 8
+SLOT_SAMPLES = 1 << 22
+"""Three minutes, far more than any chunk takes. Only the pages that are written use memory."""
+
+
+@dataclass(frozen=True)
+class Synthesize:
+    chunk: Chunk
+    slot: int
+
+
+@dataclass(frozen=True)
+class Synthesized:
+    start: int
+    end: int
+    rate: int
+
+
+def recipe(model: Model, threads: int, tape: Tape, cores: Cores) -> Recipe:
+    return Recipe(
+        "voice", partial(VoiceEngine, model, threads, tape, cores), niceness=1, fds=tape.fds + cores.fds
+    )
+
+
+class VoiceEngine:
+    def __init__(self, model: Model, threads: int, tape: Tape, cores: Cores, port: Port) -> None:
+        from harken.daemon.speech.piper import Voice
+
+        with loading(model):
+            self._voice = Voice(model.path, threads)
+        self._tape = tape
+        self._cores = cores
+        self._port = port
+
+    def work(self, job: Synthesize) -> None:
+        # A comma keeps the pitch from falling as it would at the end of a sentence.
+        text = f"{job.chunk.text.rstrip()}," if job.chunk.goes_on else job.chunk.text
+        with self._cores.claimed():
+            pcm = self._voice.speak(text, job.chunk.pause_before)[: SLOT_SAMPLES * SAMPLE_BYTES]
+        start = job.slot % SLOTS * SLOT_SAMPLES
+        self._tape.write(start, pcm)
+        self._port.send(Synthesized(start, start + len(pcm) // SAMPLE_BYTES, self._voice.rate))

@@ -1,0 +1,54 @@
+"""From voice activity to a transcript and the end of a turn."""
+
+from harken.fsm.table import ANY, STAY, Row, Table
+
+ATTENTIVE = "waiting hearing transcribing pausing"
+
+LISTENER = Table(
+    # Pauses are measured on the microphone's own samples, so a busy computer never cuts a person off.
+    # These timeouts are for when the samples stop.
+    states={
+        "off": None,
+        "waiting": 8,
+        "hearing": 2,
+        "transcribing": 15,
+        "pausing": 10,
+        "holding": 40,
+        "releasing": 0.08,  # The last syllable is still on its way from the card.
+        "finishing": 15,
+    },
+    rows=[
+        Row(ANY, "Listen", "waiting", "rest listen"),
+        Row(ANY, "Rest", "off", "rest"),
+        Row("waiting", "Voiced", "hearing", "announce follow"),
+        Row("waiting", "Timeout", "off", "give_up rest"),
+        # A television never pauses for long enough.
+        Row("hearing", "Voiced", "off", "give_up rest", when="too_long"),
+        Row("hearing", "Voiced", "hearing", "follow"),
+        Row("hearing", "Lull", "transcribing", "transcribe", when="is_hint"),
+        Row("transcribing", "Transcript", "pausing", "guess", when="is_current"),
+        Row("transcribing pausing", "Voiced", "hearing", "drop_transcript announce follow"),
+        Row("pausing", "Lull", "off", "commit rest", when="ends_request"),
+        # A cough after a press does not use the press up.
+        Row("pausing", "Lull", "waiting", "forget", when="ends_noise_while_expected"),
+        Row("pausing", "Lull", "off", "give_up rest", when="ends_noise"),
+        # While the button is down, only its release ends the turn.
+        Row(ATTENTIVE, "Hold", "holding"),
+        Row("holding releasing", "Voiced", STAY, "follow"),
+        Row("holding", "Release", "releasing", when="has_speech"),
+        Row("holding", "Release", "waiting"),  # It was a slow tap.
+        Row("releasing", "Timeout", "finishing", "transcribe_all"),
+        Row("finishing", "Transcript", "off", "guess commit rest", when="is_current_request"),
+        Row("finishing", "Transcript", "off", "give_up rest", when="is_current"),
+        Row("hearing pausing holding", "Timeout", "off", "give_up rest"),
+        Row("transcribing finishing", "Timeout", "off", "report_deaf rest"),
+        Row("transcribing finishing", "JobFailed", "off", "report_deaf rest", when="lost_transcript"),
+        Row(ANY, "JobFailed", STAY, "watch_later", when="lost_ear"),
+        Row(f"{ATTENTIVE} holding", "Rewatch", STAY, "watch"),
+        Row(ANY, "Partial", STAY, "show"),
+        # What the workers had sent before they heard of a change.
+        *(Row(ANY, event) for event in ["Voiced", "Lull", "Transcript", "JobFailed", "Rewatch"]),
+        Row(ANY, "Hold"),
+        Row(ANY, "Release"),
+    ],
+)

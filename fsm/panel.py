@@ -1,0 +1,30 @@
+"""The button's gestures. A press counts at its first edge, and the bouncing is sat out afterwards."""
+
+from harken.fsm.table import ANY, STAY, Row, Table
+
+BOUNCE_S = 0.03
+
+PANEL = Table(
+    states={
+        "released": None,
+        "closing": BOUNCE_S,
+        "pressed": 0.4,
+        "held": 30,
+        "stuck": None,
+        "opening": BOUNCE_S,
+    },
+    rows=[
+        Row("released", "Down", "closing", "note_edge press"),
+        Row("closing", "Timeout", "pressed", when="is_down"),
+        Row("closing", "Timeout", "opening"),
+        Row("pressed", "Timeout", "held", "hold"),
+        Row("pressed stuck", "Up", "opening", "note_edge"),
+        Row("held", "Up", "opening", "note_edge release"),
+        Row("held", "Timeout", "stuck", "release report_stuck"),
+        Row("opening", "Timeout", "closing", "press", when="is_down"),
+        Row("opening", "Timeout", "released"),
+        Row(ANY, "Down", STAY, "note_edge"),
+        Row(ANY, "Up", STAY, "note_edge"),
+        Row(ANY, "StateChanged", STAY, "light"),
+    ],
+)

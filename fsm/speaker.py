@@ -1,0 +1,25 @@
+"""From the text of a reply to sound, and an account of what was really heard."""
+
+from harken.fsm.table import ANY, STAY, Row, Table
+
+SPEAKER = Table(
+    states={"idle": None, "preparing": 20, "speaking": 70},
+    rows=[
+        # A guess is synthesised at once, but nothing is played until the session grants the floor.
+        Row("idle", "Say", "preparing", "write"),
+        Row("preparing", "Say", STAY, "write"),
+        Row("preparing", "Synthesized", STAY, "keep_clip"),
+        Row("idle preparing", "Release", "speaking", "play"),
+        Row("speaking", "Say", STAY, "write play"),
+        Row("speaking", "Synthesized", STAY, "keep_clip play"),
+        Row("speaking", "Passed", "speaking", "note_passage play"),
+        Row("speaking", "Drained", "idle", "finish reset"),
+        # A sentence with a hole can mean the opposite, so after one lost chunk no later one is played.
+        Row("preparing", "JobFailed", STAY, "cut_short"),
+        Row("speaking", "JobFailed", STAY, "cut_short play"),
+        Row("speaking", "Unplayable", STAY, "cut_short forget_playing play"),
+        Row("preparing speaking", "Cancel", "idle", "reset"),
+        Row("preparing speaking", "Timeout", "idle", "reset"),
+        *(Row(ANY, event) for event in ["Cancel", "Drained", "Unplayable"]),
+    ],
+)

@@ -1,0 +1,22 @@
+"""The root: starts the others, tells systemd how they are, and stops them."""
+
+from harken.fsm.table import ANY, STAY, Row, Table
+
+STAGE = Table(
+    # Loading is bounded by each worker's own patience.
+    states={"starting": None, "running": None, "degraded": None, "stopping": None},
+    rows=[
+        Row("starting running degraded", "Health", STAY, "note_health"),
+        # Ready means that every part has been tried. One that failed costs only its own role.
+        Row("starting", "Review", "running", "announce_ready", when="all_well"),
+        Row("starting", "Review", "degraded", "announce_ready", when="all_tried"),
+        Row("degraded", "Review", "running", when="all_well"),
+        Row("running", "Review", "degraded", when="any_problem"),
+        Row(ANY, "Review"),
+        Row(ANY, "StateChanged", STAY, "show_status"),
+        Row(ANY, "RollCall", STAY, "call_roll"),
+        Row(ANY, "Pong", STAY, "note_present"),
+        Row(ANY, "ChildFailed", STAY, "supervise"),
+        Row(ANY, "Shutdown", "stopping", "shut_down"),
+    ],
+)

@@ -1,0 +1,46 @@
+"""What Harken needs of a sound card."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+
+@dataclass(frozen=True)
+class Format:
+    rate: int
+    channels: int
+    sample: Literal["int16", "int32"] = "int16"
+
+    @property
+    def frame_bytes(self) -> int:
+        return self.channels * (2 if self.sample == "int16" else 4)
+
+    def __str__(self) -> str:
+        return f"{self.rate} Hz, {self.channels} ch, {self.sample}"
+
+
+@dataclass(frozen=True)
+class Connection:
+    name: str
+    capture: Format
+    playback: Format
+    input_latency: float
+    output_latency: float
+
+
+Captured = Callable[[bytes, bool], None]
+"""Takes a buffer from the microphone, and whether samples were lost before it."""
+Fill = Callable[[int], bytes]
+"""Gives exactly this many bytes for the speaker."""
+
+
+class Card(Protocol):
+    @property
+    def fds(self) -> tuple[int, ...]:
+        """What the process that opens the card must inherit."""
+
+    def open(self, captured: Captured, fill: Fill) -> Connection:
+        """Starts calling back, or raises HarkenError.
+
+        There is no `close`: closing a failed device can hang, so the whole process is ended instead.
+        """

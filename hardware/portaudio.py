@@ -1,0 +1,143 @@
+"""A real sound card, through PyAudio, at the card's own format."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any, Literal
+
+import pyaudio
+
+from harken.config.errors import HarkenError
+from harken.hardware.card import Captured, Connection, Fill, Format
+
+Device = Mapping[str, Any]
+Side = Literal["input", "output"]
+SAMPLES: dict[Literal["int16", "int32"], int] = {"int16": pyaudio.paInt16, "int32": pyaudio.paInt32}
+
+
+@dataclass(frozen=True)
+class PortAudioCard:
+    input: str
+    output: str
+    buffer_ms: int
+    fds: tuple[int, ...] = ()
+
+    def open(self, captured: Captured, fill: Fill) -> Connection:
+        # PortAudio lists devices once, at its start, so each attempt starts it afresh.
+        audio = pyaudio.PyAudio()
+        try:
+            return self._connect(audio, captured, fill)
+        except OSError as error:
+            audio.terminate()
+            raise HarkenError(_busy_card() or f"Cannot open the sound card: {error}. Replug it.") from None
+        except HarkenError:
+            audio.terminate()
+            raise
+
+    def _connect(self, audio: pyaudio.PyAudio, captured: Captured, fill: Fill) -> Connection:
+        devices = [audio.get_device_info_by_index(i) for i in range(audio.get_device_count())]
+        microphone = choose(devices, "input", self.input)
+        speaker = choose(devices, "output", self.output or self.input)
+        both: dict[Side, Device] = {"input": microphone, "output": speaker}
+        if microphone is speaker and (shared := next(_formats(audio, both), None)):
+            capture = playback = shared
+            recorder = player = self._stream(audio, both, shared, captured, fill)
+        else:
+            capture, playback = (_first_format(audio, side, device) for side, device in both.items())
+            recorder = self._stream(audio, {"input": microphone}, capture, captured, fill)
+            player = self._stream(audio, {"output": speaker}, playback, captured, fill)
+        _open_streams.append(audio)
+        name = " and ".join(dict.fromkeys(device["name"] for device in both.values()))
+        return Connection(name, capture, playback, recorder.get_input_latency(), player.get_output_latency())
+
+    def _stream(
+        self,
+        audio: pyaudio.PyAudio,
+        sides: dict[Side, Device],
+        format: Format,
+        captured: Captured,
+        fill: Fill,
+    ) -> Any:
+        plays = "output" in sides
+
+        def callback(data: bytes | None, frames: int, _: object, status: int) -> tuple[bytes | None, int]:
+            if data:
+                captured(data, bool(status & pyaudio.paInputOverflow))
+            return fill(frames * format.frame_bytes) if plays else None, pyaudio.paContinue
+
+        return audio.open(
+            rate=format.rate,
+            channels=format.channels,
+            format=SAMPLES[format.sample],
+            frames_per_buffer=format.rate * self.buffer_ms // 1000,
+            stream_callback=callback,
+            **dict.fromkeys(sides, True),
+            **{f"{side}_device_index": device["index"] for side, device in sides.items()},
+        )
+
+
+_open_streams: list[pyaudio.PyAudio] = []
+"""PyAudio closes a stream that nothing refers to."""
+
+
+def choose(devices: list[Device], side: Side, wanted: str) -> Device:
+    """By name, since numbers change when a card is replugged."""
+    able = [device for device in devices if device[f"max{side.title()}Channels"]]
+    named = [device for device in able if wanted.casefold() in device["name"].casefold()]
+    if named:
+        # With no name to go by, a card that also listens is the HAT, and one that does not is HDMI.
+        return min(
+            named,
+            key=lambda d: (
+                d["name"] != wanted,
+                not (d["maxInputChannels"] and d["maxOutputChannels"]),
+                d["name"] != "default",
+            ),
+        )
+    part = "microphone" if side == "input" else "speaker"
+    if busy := _busy_card():
+        raise HarkenError(busy)
+    if wanted and able:
+        names = ", ".join(repr(device["name"]) for device in able)
+        raise HarkenError(
+            f"No {part} is named {wanted!r}. Plug it in, or set audio.{side} to one of {names}."
+        )
+    raise HarkenError(f"No sound card with a {part} was found. Plug one in; typed requests work meanwhile.")
+
+
+def _formats(audio: pyaudio.PyAudio, sides: dict[Side, Device]) -> Iterator[Format]:
+    most = min(device[f"max{side.title()}Channels"] for side, device in sides.items())
+    # Nearly every codec runs at 48 kHz, while PortAudio's "default" is just the first rate near 44.1.
+    rates = [48_000, *(int(device["defaultSampleRate"]) for device in sides.values()), 16_000]
+    for rate, channels, sample in product(rates, (1, 2, most), SAMPLES):
+        options: dict[str, int] = {}
+        for side, device in sides.items():
+            options |= {f"{side}_device": device["index"], f"{side}_channels": channels}
+            options[f"{side}_format"] = SAMPLES[sample]
+        with suppress(ValueError):
+            audio.is_format_supported(rate, **options)
+            yield Format(rate, channels, sample)
+
+
+def _first_format(audio: pyaudio.PyAudio, side: Side, device: Device) -> Format:
+    if format := next(_formats(audio, {side: device}), None):
+        return format
+    raise HarkenError(
+        _busy_card() or f"{device['name']} offers no usable format. Set audio.{side} to another."
+    )
+
+
+def _busy_card(proc: Path = Path("/proc")) -> str:
+    """PortAudio leaves a busy card out of its list, but the kernel says who holds it."""
+    for status in sorted(proc.glob("asound/card*/pcm*/sub*/status")):
+        with suppress(OSError):
+            if owner := re.search(r"owner_pid\s*:\s*(\d+)", status.read_text()):
+                card = (status.parents[2] / "id").read_text().strip()
+                program = (proc / owner[1] / "comm").read_text().strip()
+                return (
+                    f"The sound card {card} is busy: {program} (pid {owner[1]}) holds it. Stop that program."
+                )
+    return ""
