@@ -1,0 +1,78 @@
+"""`harken explain`: what each request would do. It needs no daemon and runs no tool."""
+
+import json
+import sys
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+import click
+
+from harken.config.schema import Settings
+from harken.daemon.agent.chat import INSTRUCTIONS, ChatMessage, TooLong
+from harken.daemon.agent.kinds import JSON
+from harken.daemon.agent.tool import Call
+from harken.daemon.cli.options import with_settings
+from harken.daemon.models import store
+from harken.daemon.understanding.decision import Delegate, Situation
+
+if TYPE_CHECKING:
+    from harken.daemon.agent.llm import LanguageModel
+
+
+@click.command()
+@with_settings
+def explain(settings: Settings) -> None:
+    """Show which tool each line of standard input would call."""
+    explainer = Explainer(settings)
+    for line in sys.stdin.buffer:
+        click.echo(json.dumps(explainer.explain(line.decode("utf-8-sig", errors="replace").rstrip("\r\n"))))
+
+
+class Explainer:
+    def __init__(self, settings: Settings) -> None:
+        # Imported here, or `harken --help` would wait for them.
+        from harken.daemon.skills.toolbox import load_tools
+        from harken.daemon.understanding.interpreter import Interpreter
+
+        self._settings = settings
+        self._specs = {spec.name: spec for spec in load_tools(settings).specs}
+        meaning = store.fetch(store.locate("meaning", settings.models.meaning))
+        self._interpreter = Interpreter(list(self._specs.values()), meaning.path)
+
+    def explain(self, text: str) -> dict[str, JSON]:
+        zone = self._settings.timezone
+        now = datetime.now(ZoneInfo(zone)) if zone else datetime.now().astimezone()
+        decision = self._interpreter.interpret(text, Situation(now))
+        call = self._ask_model(decision.then, now) if isinstance(decision.then, Delegate) else decision.chosen
+        return {
+            "text": text,
+            "tool": call.tool if call else None,
+            "args": call.args if call else {},
+            "by": decision.by,
+        }
+
+    def _ask_model(self, request: Delegate, now: datetime) -> Call | None:
+        from harken.daemon.agent.loop import ToolLoop, first_call
+
+        conversation = self._settings.conversation
+        messages = [
+            ChatMessage("system", conversation.instructions or INSTRUCTIONS),
+            ChatMessage("user", request.text),
+        ]
+        specs = [self._specs[name] for name in request.tools]
+        try:
+            return first_call(ToolLoop(messages, specs, now, conversation.reply_tokens), self._model)
+        except TooLong:
+            return None
+
+    @cached_property
+    def _model(self) -> "LanguageModel":
+        from harken.daemon.agent.llm import LanguageModel
+
+        models = self._settings.models
+        file = store.fetch(store.locate("llm", models.llm)).path
+        return LanguageModel(
+            file, models.threads, self._settings.conversation.context_tokens, models.gpu_layers
+        )

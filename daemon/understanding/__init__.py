@@ -1,0 +1,1 @@
+"""Decides what a request means. No threads, no clock and no side effects: `interpreter` is the way in."""

@@ -1,0 +1,122 @@
+"""Takes what is said after a question: an answer, a refusal, or a new request."""
+
+from dataclasses import dataclass, replace
+
+from harken.daemon.agent import kinds
+from harken.daemon.understanding import fragments
+from harken.daemon.understanding.arguments import Reader, Reading
+from harken.daemon.understanding.choices import Choices
+from harken.daemon.understanding.clause import Clause
+from harken.daemon.understanding.decision import Ask, Situation, Step
+from harken.daemon.understanding.english import cues
+from harken.daemon.understanding.english.text import normalise
+from harken.daemon.understanding.matcher import Match, Matcher
+from harken.daemon.understanding.spotting import FREE
+
+MOST_WORDS_UNCLEAR = 3
+"""Anything longer that is no answer is a change of subject, not a mishearing."""
+
+
+@dataclass(frozen=True)
+class Answered:
+    steps: tuple[Step, ...]
+    problem: str = ""
+
+
+def answer(ask: Ask, clause: Clause, situation: Situation, matcher: Matcher) -> Answered | Ask | None:
+    """The steps with the answer in them; or the question again; or None if this is a new request."""
+    step, *rest = ask.steps
+    reader = matcher.readers[step.call.tool]
+    if ask.argument is None and _agrees(reader, step, clause, situation):
+        return Answered((replace(step, confirm=False), *rest))
+    if cues.NO.fullmatch(clause.whole) and not _asks_for_a_switch(reader, ask):
+        return Answered(tuple(rest))
+    match = matcher.match(clause, situation)
+    if ask.argument is None:
+        reading = _correction(reader, step, clause, situation)
+    else:
+        reading = _value(ask, reader, clause, situation, match)
+    if reading:
+        return Answered((fragments.merged(reader, step, reading), *rest), reading.problem)
+    is_short = clause.text.count(" ") < MOST_WORDS_UNCLEAR and not clause.is_question
+    if match.call and match.call.tool == "system.repeat":
+        return ask
+    if is_short and not (ask.repeated or match.sure or match.say):
+        return replace(ask, repeated=True)
+    return None
+
+
+def _asks_for_a_switch(reader: Reader, ask: Ask) -> bool:
+    return any(each.name == ask.argument for each in reader.of_kind(kinds.SWITCH))
+
+
+def _agrees(reader: Reader, step: Step, clause: Clause, situation: Situation) -> bool:
+    """A plain yes, or one that only says the request again: "yes, switch it on"."""
+    if cues.YES.fullmatch(clause.whole):
+        return not cues.ONLY_COURTESY.fullmatch(clause.whole)
+    if not (yes := cues.PLAIN_YES.match(clause.whole)):
+        return False
+    text = cues.strip_courtesy(clause.whole[yes.end() :].strip())
+    reading = fragments.read(reader, step, clause, text, situation, None)
+    differs = (
+        reading.strays or reading.problem or any(step.call.args.get(k) != v for k, v in reading.args.items())
+    )
+    return not (differs or cues.HESITATES.search(text) or cues.is_question(text))
+
+
+def _correction(reader: Reader, step: Step, clause: Clause, situation: Situation) -> Reading | None:
+    """ "No, ten minutes" changes the call, which is then confirmed afresh."""
+    cue = cues.CORRECTION.match(clause.text) or cues.YES_BUT.match(clause.text)
+    text = cues.LIKEWISE_END.sub("", clause.text[cue.end() if cue else 0 :].strip())
+    reading = fragments.read(reader, step, clause, text, situation, None)
+    return reading if (reading.args or reading.problem) and fragments.is_bare(reading) else None
+
+
+def _value(ask: Ask, reader: Reader, clause: Clause, situation: Situation, match: Match) -> Reading | None:
+    step = ask.steps[0]
+    wanted = next((each for each in reader.spec.parameters if each.name == ask.argument), None)
+    if match.call and match.sure and match.call.tool == step.call.tool and ask.argument in match.call.args:
+        return Reading(clause, clause.text, match.call.args, problem=match.say)
+    is_free = wanted is not None and wanted.kind in FREE
+    if (chosen := _chosen(ask.choices, clause.text, reader.skill)) is not None:
+        if wanted and (is_free or wanted.choices):
+            return Reading(clause, clause.text, {wanted.name: chosen})
+        clause = Clause(chosen)
+    elif clause.is_question or cues.forbids(clause.text) or _is_another_request(match, step, is_free):
+        return None
+    reading = fragments.read(reader, step, clause, clause.text or clause.whole, situation, ask.argument)
+    if not (reading.args or reading.problem):
+        return None
+    return (
+        reading if chosen is not None or fragments.is_bare(reading) or not (match.sure or match.say) else None
+    )
+
+
+def _is_another_request(match: Match, step: Step, is_free: bool) -> bool:
+    """Free words may well sound like a request: "Remind you of what?" "Buy milk"."""
+    if (
+        not (match.call and match.sure)
+        or match.call.tool == step.call.tool
+        or match.clause.text.startswith("to ")
+    ):
+        return False
+    skill = match.call.tool.partition(".")[0]
+    return match.by == "template" or (is_free and skill in map(cues.stem, match.clause.text.split()))
+
+
+def _chosen(choices: tuple[str, ...], text: str, skill: str) -> str | None:
+    """By its name, by some words of it, or by its place: "the second one"."""
+    words = [word for word in text.split() if word not in cues.FUNCTION_WORDS - {"last"} and word != skill]
+    if len(words) > 1 and words[-1] == "1":
+        words.pop()
+    if not choices or not words or cues.forbids(text):
+        return None
+    for found in Choices(choices).find(" ".join(words))[:1] + Choices(choices).find(text)[:1]:
+        if set(words) <= set(
+            normalise(str(found.span.value)).split()
+        ) or found.span.end - found.span.start >= len(" ".join(words)):
+            return str(found.span.value)
+    if len(words) == 1 and (place := cues.ORDINALS.get(words[0], len(choices))) < len(choices):
+        return choices[place]
+    holding = [choice for choice in choices if set(words) <= set(normalise(choice).split())]
+    return holding[0] if len(holding) == 1 else None

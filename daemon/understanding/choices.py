@@ -1,0 +1,76 @@
+"""Finds a parameter's choices in a sentence, as they are spelt or nearly."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz, process
+
+from harken.daemon.understanding.english.cues import FUNCTION_WORDS
+from harken.daemon.understanding.english.text import Span, normalise
+
+MOST_WORDS = 8
+NEAR = 80
+"""The least similarity of spelling, out of 100."""
+SHORTEST_NEAR = 5
+"""In a shorter word one letter is too much of a difference: "fan" is not "van"."""
+
+Windows = Mapping[str, tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Found:
+    span: Span
+    weight: float
+    """Letters matched, less a penalty for each one wrong. "Iced mocha" outweighs the "mocha" in it."""
+    exact: bool
+
+
+def windows(text: str) -> Windows:
+    """Every short run of words, without its spaces so that "P L A" is "PLA", and where it first stands."""
+    words = [match.span() for match in re.finditer(r"\S+", text)]
+    found: dict[str, tuple[int, int]] = {}
+    for index, (start, _) in enumerate(words):
+        for _, end in words[index : index + MOST_WORDS]:
+            found.setdefault(text[start:end].replace(" ", ""), (start, end))
+    return found
+
+
+def spelling_of(choice: str) -> str:
+    return normalise(choice).replace(" ", "")
+
+
+class Choices:
+    def __init__(self, choices: Iterable[str]) -> None:
+        self._by_spelling = {spelling_of(choice): choice for choice in choices}
+        heads = [(normalise(choice).rpartition(" ")[2], choice) for choice in self._by_spelling.values()]
+        counts = Counter(head for head, _ in heads)
+        self._by_head = {head: choice for head, choice in heads if counts[head] == 1 and head.isalpha()}
+        self._long = [spelling for spelling in self._by_spelling if len(spelling) >= SHORTEST_NEAR]
+
+    def exact(self, runs: Windows) -> Iterator[Found]:
+        for spelling in sorted(runs.keys() & self._by_spelling.keys()):
+            yield Found(Span(*runs[spelling], self._by_spelling[spelling]), len(spelling), exact=True)
+
+    def find(self, text: str, ordinary: frozenset[str] = FUNCTION_WORDS) -> list[Found]:
+        """Exact and near matches, best first. A run of `ordinary` words is no misspelling of anything."""
+        runs = windows(text)
+        found = list(self.exact(runs))
+        odd = [run for run, (start, end) in runs.items() if not ordinary.issuperset(text[start:end].split())]
+        for run in odd:
+            other_number = run.removesuffix("s") if run.endswith("s") else f"{run}s"
+            if other_number in self._by_spelling:
+                found.append(Found(Span(*runs[run], self._by_spelling[other_number]), len(run) - 1.5, False))
+            # "The saw" can only be the table saw, but "the band saw" is not.
+            if run in self._by_head and ordinary.issuperset(text[: runs[run][0]].split()[-1:]):
+                found.append(Found(Span(*runs[run], self._by_head[run]), 1, exact=False))
+        if odd and self._long:
+            scores = process.cdist(odd, self._long, scorer=fuzz.ratio, score_cutoff=NEAR)
+            for row, column in zip(*scores.nonzero(), strict=True):
+                run, spelling = odd[row], self._long[column]
+                # "Oven 1" is spelt nearly as "oven 2", and is not it.
+                if run != spelling and re.findall(r"\d+", run) == re.findall(r"\d+", spelling):
+                    weight = len(spelling) * (1 - 3 * (1 - float(scores[row, column]) / 100))
+                    found.append(Found(Span(*runs[run], self._by_spelling[spelling]), weight, exact=False))
+        return sorted(found, key=lambda each: -each.weight)

@@ -1,0 +1,96 @@
+"""What goes into understanding and what comes out: small frozen values that can cross between processes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from harken.daemon.agent.tool import Args, Call, Clarify
+
+Tier = Literal["template", "meaning", "model"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """A call that has not run yet, perhaps still short of arguments."""
+
+    call: Call
+    confirm: bool = False
+    replaces: Call | None = None
+    """Runs just before `call`, to undo what that corrects."""
+    request: str = ""
+    """The words that asked for it, which may bear on an answer: "tomorrow evening", and then "at seven"."""
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Say the question and listen. Pass this back as `Situation.pending` with the next thing heard."""
+
+    question: str
+    steps: tuple[Step, ...]
+    """The step that the question is about, then those that wait behind it."""
+    argument: str | None = None
+    """What is asked for. None means a yes or a no."""
+    choices: tuple[str, ...] = ()
+    repeated: bool = False
+
+
+@dataclass(frozen=True)
+class Say:
+    text: str
+
+
+@dataclass(frozen=True)
+class Delegate:
+    """Run the language model's tool loop on `text`, offering it only these tools."""
+
+    text: str
+    tools: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Talk:
+    """Let the language model answer `text`, with no tools."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Run `calls` in order, and then do `then`. With neither, the speech was not meant for Harken."""
+
+    by: Tier
+    confidence: float
+    calls: tuple[Call, ...] = ()
+    then: Ask | Say | Delegate | Talk | None = None
+    chosen: Call | None = None
+    """The first call understood, even if it waits for an answer or cannot be made."""
+
+
+@dataclass(frozen=True)
+class Done:
+    """A call that succeeded, with the subject of its reply."""
+
+    call: Call
+    subject: Args = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Situation:
+    now: datetime
+    """The local time."""
+    pending: Ask | None = None
+    """The question just asked. Leave it out after a timeout or an interruption, and it has lapsed."""
+    last: Done | None = None
+    """What "it" and "that" refer to."""
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The names in use by skill, such as `{"timer": ["pasta"]}`."""
+    follow_up: bool = False
+    """Whether this was heard in the window after a reply, so that it may not be meant for Harken."""
+    ringing: bool = False
+
+
+def clarification(call: Call, clarify: Clarify, waiting: Sequence[Call] = ()) -> Ask:
+    """The question that a tool raised while running `call`. The `waiting` calls run after the answer."""
+    steps = tuple(Step(each) for each in (call, *waiting))
+    return Ask(clarify.question, steps, clarify.argument, clarify.choices)

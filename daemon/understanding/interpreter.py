@@ -1,0 +1,88 @@
+"""The way in: from what was said, and the situation, to a decision."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from harken.config import paths
+from harken.daemon.agent.tool import Call, ToolSpec
+from harken.daemon.understanding import answers, compound, steps
+from harken.daemon.understanding.clause import Clause
+from harken.daemon.understanding.decision import Ask, Decision, Delegate, Say, Situation, Step, Talk, Tier
+from harken.daemon.understanding.english import cues
+from harken.daemon.understanding.matcher import Match, Matcher
+from harken.daemon.understanding.phrasebook import reply
+
+LONGEST_REQUEST = 600
+"""In characters: about 40 seconds of speech."""
+STOP = "system.stop"
+
+
+class Interpreter:
+    def __init__(self, specs: Sequence[ToolSpec], model: Path, cache: Path | None = None) -> None:
+        """`model` is the folder of the `meaning` model. New tools take some seconds to learn, once."""
+        self._specs = {spec.name: spec for spec in specs}
+        self._matcher = Matcher(tuple(specs), model, cache or paths.cache_dir() / "understanding")
+        self._matcher.warm_up()
+
+    def interpret(self, said: str, situation: Situation) -> Decision:
+        """Changes nothing, so it can be asked about a guess that is then thrown away."""
+        if len(said) > LONGEST_REQUEST:
+            return Decision("template", 1, then=Say(reply("too_long")))
+        clause = Clause(" ".join(said.encode(errors="replace").decode().split()))
+        if not clause.whole:
+            return Decision("template", 1, then=situation.pending)
+        hushes = cues.HUSH.fullmatch(clause.text) or cues.HUSH.fullmatch(clause.whole)
+        if situation.ringing and hushes and STOP in self._specs:
+            return Decision("template", 1, (Call(STOP),), chosen=Call(STOP))
+        if cues.takes_back(clause.text, situation.pending is not None):
+            return Decision("template", 1, then=Say(reply("never_mind")))
+        if situation.pending and (decision := self._answer(situation.pending, clause, situation)):
+            return decision
+        matches = compound.requests(clause, replace(situation, pending=None), self._matcher)
+        return self._decide(matches, clause, situation)
+
+    def _answer(self, ask: Ask, clause: Clause, situation: Situation) -> Decision | None:
+        if any(step.call.tool not in self._specs for step in ask.steps):
+            return None
+        match answers.answer(ask, clause, situation, self._matcher):
+            case Ask() as again:
+                return Decision("template", 0, then=again)
+            case answers.Answered(waiting, problem) if problem:
+                return Decision("template", 1, then=Say(problem), chosen=waiting[0].call)
+            case answers.Answered(waiting):
+                calls, question = steps.advance(waiting, self._specs)
+                then = question or (None if calls else Say(reply("never_mind")))
+                return Decision("template", 1, calls, then, waiting[0].call if waiting else None)
+        return None
+
+    def _decide(self, matches: list[Match], clause: Clause, situation: Situation) -> Decision:
+        by: Tier = "template" if all(match.by == "template" for match in matches) else "meaning"
+        confidence = min(match.confidence for match in matches)
+        if situation.follow_up and any(self._changes(match) and not match.sure for match in matches):
+            return Decision(by, confidence)
+        if tools := self._for_the_model(matches):
+            return Decision("model", confidence, then=Delegate(clause.said, tools))
+        calls, question = steps.advance([self._step(m) for m in matches if m.call and not m.say], self._specs)
+        said = " ".join(dict.fromkeys(match.say for match in matches if match.say))
+        talk = " ".join(match.clause.said for match in matches if not (match.call or match.say))
+        chosen = next((match.call for match in matches if match.call), None)
+        if question:
+            question = replace(question, question=f"{said} {question.question}".strip())
+        then = question or (Say(said) if said else Talk(talk) if talk else None)
+        return Decision(by, confidence, calls, then, chosen)
+
+    def _changes(self, match: Match) -> bool:
+        return match.call is not None and self._specs[match.call.tool].changes
+
+    def _step(self, match: Match) -> Step:
+        assert match.call
+        spec = self._specs[match.call.tool]
+        confirm = steps.needs_confirming(spec, match.call, exact=match.exact, sure=match.sure)
+        return Step(match.call, confirm, match.replaces, match.clause.text)
+
+    def _for_the_model(self, matches: list[Match]) -> tuple[str, ...]:
+        """The tools to offer, if one request needs another's result."""
+        if any(cues.DEPENDS.search(match.clause.text) for match in matches[1:]):
+            return tuple(dict.fromkeys(match.call.tool for match in matches if match.call))
+        return ()

@@ -1,0 +1,204 @@
+"""Finds the tool for one request: by template if it can, else by meaning."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harken.daemon.agent import kinds
+from harken.daemon.agent.tool import Call, ToolSpec
+from harken.daemon.understanding.arguments import Reader, Reading
+from harken.daemon.understanding.clause import Clause
+from harken.daemon.understanding.decision import Situation, Tier
+from harken.daemon.understanding.english import cues
+from harken.daemon.understanding.evidence import Evidence, Observer
+from harken.daemon.understanding.frames import Frame
+from harken.daemon.understanding.meaning import Likeness, Meaning, is_added
+from harken.daemon.understanding.phrasebook import phrasebook, reply
+from harken.daemon.understanding.spotting import FREE
+from harken.daemon.understanding.templates import Hit, Templates
+
+SURE = 0.6
+LIKELY = 0.35
+"""Below `SURE` a changing call is confirmed, and below this no call is made."""
+ONE_SKILL = 0.7
+SIMILAR = 0.4
+"""The least likeness to one of the tool's sentences. A classifier is confident even about nonsense."""
+STANDS_IN = {False: 0.5, True: 0.7}
+"""How like an added tool a request must be to overrule "I can't", by whether that tool changes anything."""
+CANDIDATES = 3
+TIMED = (kinds.CLOCK_TIME, kinds.DAY, kinds.DURATION, kinds.SHIFT, kinds.ITEMS, kinds.TEXT)
+# What a tool's odds are multiplied by when the sentence fits it badly.
+LACKING = 0.6
+UNUSED_NUMBER = 0.3
+STRAY_WORD = 0.88
+
+
+@dataclass(frozen=True)
+class Match:
+    """A call, or else a fixed reply, or else neither: the request is only talk."""
+
+    clause: Clause
+    by: Tier
+    confidence: float
+    call: Call | None = None
+    exact: bool = False
+    sure: bool = False
+    say: str = ""
+    """With a call, why it cannot be made."""
+    replaces: Call | None = None
+    explained: bool = True
+    """Whether every word is part of an argument or of an example."""
+
+
+class Matcher:
+    def __init__(self, specs: Sequence[ToolSpec], model: Path, cache: Path) -> None:
+        self.observer = Observer(specs)
+        self._meaning = Meaning(specs, self.observer, model, cache)
+        self._templates = Templates(specs)
+        frames = {spec.name: Frame(spec, self._meaning.outlines[spec.name]) for spec in specs}
+        skills: dict[str, frozenset[str]] = defaultdict(frozenset)
+        for spec in specs:
+            skills[spec.name.partition(".")[0]] |= frames[spec.name].words
+        self.readers = {
+            spec.name: Reader(
+                spec, phrasebook().entry(spec), frames[spec.name], skills[spec.name.partition(".")[0]]
+            )
+            for spec in specs
+        }
+        self.openers = frozenset(word for frame in frames.values() for word in frame.openers)
+
+    def warm_up(self) -> None:
+        """hassil parses its templates on first use, which the first request should not wait for."""
+        self._templates.match("", {})
+
+    def match(self, clause: Clause, situation: Situation) -> Match:
+        evidence = self.observer.observe(clause.text)
+        for hit in self._templates.match(clause.text, evidence.values):
+            if found := self._by_template(hit, clause, situation):
+                return found
+        if cues.forbids(clause.text) and not cues.calls_off(clause.text):
+            return Match(clause, "template", 1, say=reply("will_not"))
+        return self._by_meaning(clause, evidence, situation)
+
+    def _by_template(self, hit: Hit, clause: Clause, situation: Situation) -> Match | None:
+        reader = self.readers[hit.tool]
+        if reader.spec.changes and clause.is_question and not hit.is_question:
+            return None
+        pinned = [each for each in reader.spec.parameters if each.name in hit.pins]
+        for each in pinned:
+            words = clause.text[slice(*hit.pins[each.name])].split()
+            if each.kind in FREE and not reader.could_be(each.kind, words):
+                return None
+        reading = reader.read(clause, situation, hit.pins)
+        if not reading.problem and any(each.name not in reading.args for each in pinned):
+            return None
+        # A slot for free words takes anything, "don't" included.
+        starts_free = any(hit.pins[each.name][0] == 0 for each in pinned if each.kind in FREE)
+        if starts_free and cues.forbids(clause.text):
+            return None
+        exact = reading.exact and not clause.sounds_doubtful
+        return Match(clause, "template", 1, Call(hit.tool, reading.args), exact, True, reading.problem)
+
+    def _by_meaning(self, clause: Clause, evidence: Evidence, situation: Situation) -> Match:
+        ranking = self._meaning.rank(clause.text, evidence.features)
+        if clause.is_question:
+            ranking = self._without_changes(ranking)
+        topic = next((each for each in ranking if each.label not in self.readers), Likeness("", 0, 0))
+        tools = [each for each in ranking if each.label in self.readers and _is_similar(each)]
+        candidates = [each for each in tools[:CANDIDATES] if each.probability > LIKELY / 5]
+        if candidates:
+            found = self._best_fit(candidates, clause, situation)
+            # Doubt between two tools of one skill is no reason to think that neither was meant.
+            skill = candidates[0].label.partition(".")[0]
+            share = sum(each.probability for each in tools if self.readers[each.label].skill == skill)
+            if found.confidence >= max(LIKELY, topic.probability) or share >= ONE_SKILL:
+                return found
+        say = phrasebook().topics[topic.label.strip()].say if topic.probability >= LIKELY else ""
+        for each in sorted(tools, key=lambda each: -each.similarity) if say else ():
+            spec = self.readers[each.label].spec
+            if is_added(spec) and each.similarity >= STANDS_IN[spec.changes]:
+                return self._best_fit([replace(each, probability=LIKELY)], clause, situation)
+        return Match(clause, "meaning", topic.probability, say=say)
+
+    def _without_changes(self, ranking: list[Likeness]) -> list[Likeness]:
+        """A question changes nothing. What spoke for `alarm.set` speaks for `alarm.list` instead."""
+        changing = {name for name, reader in self.readers.items() if reader.spec.changes}
+        shares: dict[str, float] = defaultdict(float)
+        for each in ranking:
+            if each.label in changing:
+                shares[self.readers[each.label].skill] += each.probability
+        kept = [
+            replace(each, probability=each.probability + shares.pop(each.label.partition(".")[0], 0) / 2)
+            for each in ranking
+            if each.label not in changing
+        ]
+        return sorted(kept, key=lambda each: -each.probability)
+
+    def _best_fit(self, candidates: list[Likeness], clause: Clause, situation: Situation) -> Match:
+        """Weighs the likeliest tools again by how well the sentence fills their arguments."""
+        readers = [self.readers[each.label] for each in candidates]
+        readings = [reader.read(clause, situation) for reader in readers]
+        odds = [
+            each.probability * _fit(reader.spec, reading)
+            for each, reader, reading in zip(candidates, readers, readings, strict=True)
+        ]
+        best = odds.index(max(odds))
+        confidence = odds[best] / sum(odds) * sum(each.probability for each in candidates)
+        doubt = STRAY_WORD ** min(len(readings[best].strays) + readings[best].guessed, 4)
+        # The more probable the tool, the less a few odd words count against it.
+        return _judge(readers[best], readings[best], confidence * doubt ** (4 * (1 - confidence)))
+
+
+def _is_similar(likeness: Likeness) -> bool:
+    """Long free words dilute a sentence's meaning, so a very probable tool needs less likeness."""
+    return likeness.similarity >= SIMILAR - 0.1 * (likeness.probability > 0.9)
+
+
+def _leaves_a_number(reading: Reading) -> bool:
+    return any(word[0].isdigit() and word not in cues.VAGUE_WORDS for word in reading.strays)
+
+
+def _fit(spec: ToolSpec, reading: Reading) -> float:
+    lacks = not reading.problem and any(
+        each.required and each.name not in reading.args for each in spec.parameters
+    )
+    return LACKING**lacks * UNUSED_NUMBER ** _leaves_a_number(reading)
+
+
+def _judge(reader: Reader, reading: Reading, confidence: float) -> Match:
+    clause, spec, puzzled = reading.clause, reader.spec, reader.entry.puzzled
+    if spec.changes and _is_negated(reader, reading):
+        return Match(clause, "meaning", confidence, say=reply("will_not"))
+    if (
+        puzzled
+        and reading.strays
+        and not reading.args.keys() & {puzzled["without"], "place"}
+        and not reading.problem
+    ):
+        call = None if spec.changes else Call(spec.name, reading.args)
+        return Match(clause, "meaning", confidence, call, say=puzzled["say"])
+    if spec.changes and not reader.of_kind(*TIMED) and cues.LATER.search(" ".join(reading.words())):
+        return Match(clause, "meaning", confidence, Call(spec.name, reading.args), say=reply("not_later"))
+    # "Cancel the alarm for the thing" must not cancel just any alarm.
+    unexplained = _leaves_a_number(reading) or bool(spec.parameters and reading.strays and not reading.args)
+    will_ask = any(each.required and each.name not in reading.args for each in spec.parameters)
+    sure = confidence >= SURE and (will_ask or not unexplained)
+    return Match(
+        clause,
+        "meaning",
+        confidence,
+        Call(spec.name, reading.args),
+        sure=sure,
+        say=reading.problem,
+        explained=not reading.strays,
+    )
+
+
+def _is_negated(reader: Reader, reading: Reading) -> bool:
+    """ "I don't need the alarm" asks for `alarm.cancel`, whose examples say so, and never for `alarm.set`."""
+    frame, outside = reader.frame, " ".join(reading.words())
+    verbs = (frame.openers - cues.FUNCTION_WORDS) | cues.ACTIONS
+    if any(verb in verbs and verb not in frame.negated for verb in cues.negated_words(outside)):
+        return True
+    return cues.is_unwanted(outside) and not frame.takes_unwanted

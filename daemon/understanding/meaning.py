@@ -1,0 +1,151 @@
+"""The second tier: which tool or topic a sentence is most like. What it learns is kept on disk."""
+
+import hashlib
+import json
+import logging
+import os
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from zipfile import BadZipFile
+
+import numpy as np
+
+from harken.daemon.agent.tool import ToolSpec
+from harken.daemon.understanding import classifier, examples
+from harken.daemon.understanding.embedding import Embedder, Vectors
+from harken.daemon.understanding.evidence import Observer
+from harken.daemon.understanding.phrasebook import phrasebook, table
+
+log = logging.getLogger(__name__)
+
+CACHES_KEPT = 4
+TAKEN_OVER = 0.7
+"""A topic's sentence that is this like one of an added tool's is left out, so that the tool wins."""
+
+
+@dataclass(frozen=True)
+class Learnt:
+    sentences: Mapping[str, list[str]]
+    """By label: a tool's name, or a topic's with a space before it."""
+    outlines: Mapping[str, list[str]]
+    vectors: Vectors
+    """One for each sentence, in order."""
+    model: classifier.Classifier
+
+    def save(self, file: Path) -> None:
+        text = json.dumps([self.sentences, self.outlines, self.model.words]).encode()
+        with NamedTemporaryFile(dir=file.parent, suffix=".part", delete=False) as stream:
+            try:
+                vectors = self.vectors.astype(np.float16)
+                np.savez(
+                    stream, text=np.frombuffer(text, np.uint8), vectors=vectors, weights=self.model.weights
+                )
+                stream.flush()
+                os.fchmod(stream.fileno(), 0o644)
+                Path(stream.name).replace(file)
+            finally:
+                Path(stream.name).unlink(missing_ok=True)
+
+    @staticmethod
+    def load(file: Path) -> "Learnt | None":
+        """None if the file is missing or damaged, which its checksums show."""
+        try:
+            with file.open("rb") as stream, np.load(stream) as arrays:
+                sentences, outlines, words = json.loads(arrays["text"].tobytes())
+                model = classifier.Classifier(words, arrays["weights"])
+                return Learnt(sentences, outlines, arrays["vectors"].astype(np.float32), model)
+        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+            return None
+
+
+@dataclass(frozen=True)
+class Likeness:
+    label: str
+    probability: float
+    similarity: float
+    """The cosine to the label's nearest sentence."""
+
+
+class Meaning:
+    def __init__(self, specs: Sequence[ToolSpec], observer: Observer, model: Path, cache: Path) -> None:
+        self._embedder = Embedder(model)
+        family = _digest(self._embedder.identity)
+        file = cache / f"{family}-{_digest(repr(specs), repr(phrasebook()), *_sources())}.npz"
+        learnt = Learnt.load(file)
+        if learnt is None:
+            older = sorted(cache.glob(f"{family}-*.npz"), key=_age)
+            learnt = self._learn(specs, observer, Learnt.load(older[0]) if older else None)
+            _keep(learnt, file)
+        self.outlines = learnt.outlines
+        self._labels, self._vectors, self._model = list(learnt.sentences), learnt.vectors, learnt.model
+        self._starts = np.cumsum([0, *map(len, learnt.sentences.values())])[:-1]
+
+    def rank(self, text: str, features: Set[str]) -> list[Likeness]:
+        """Every label, the likeliest first."""
+        vector = self._embedder.embed(text)
+        shares = classifier.softmax(self._model.scores(vector, features))
+        # einsum, as a matrix product this large would wake the threads of BLAS.
+        nearest = np.maximum.reduceat(np.einsum("ij,j->i", self._vectors, vector), self._starts)
+        return [Likeness(self._labels[i], float(shares[i]), float(nearest[i])) for i in np.argsort(-shares)]
+
+    def _learn(self, specs: Sequence[ToolSpec], observer: Observer, earlier: Learnt | None) -> Learnt:
+        log.info("Learning the examples of %d tools", len(specs), extra={"HARKEN_EVENT": "meaning.learning"})
+        book = phrasebook()
+        lessons = {spec.name: examples.lesson(spec.name, book.entry(spec), spec.parameters) for spec in specs}
+        sentences = {name: lesson.sentences for name, lesson in lessons.items()}
+        topics = {f" {name}": examples.lesson(name, entry).sentences for name, entry in book.topics.items()}
+        known = dict(zip(_flat(earlier.sentences), earlier.vectors, strict=True)) if earlier else {}
+        for sentence in _flat(sentences | topics):
+            if sentence not in known:  # Rounded as the cache rounds, so that its history changes nothing.
+                known[sentence] = self._embedder.embed(sentence).astype(np.float16).astype(np.float32)
+        added = np.array([known[each] for spec in specs if is_added(spec) for each in sentences[spec.name]])
+        for topic, own in topics.items():
+            if kept := [each for each in own if not len(added) or (added @ known[each]).max() < TAKEN_OVER]:
+                sentences[topic] = kept
+        vectors = np.array([known[sentence] for sentence in _flat(sentences)])
+        features = [observer.observe(sentence).features for sentence in _flat(sentences)]
+        labels = [label for label, own in enumerate(sentences.values()) for _ in own]
+        outlines = {name: lesson.outlines for name, lesson in lessons.items()}
+        return Learnt(
+            sentences, outlines, vectors, classifier.train(vectors, features, labels, len(sentences))
+        )
+
+
+def is_added(spec: ToolSpec) -> bool:
+    """Whether a tool exists only by this device's configuration."""
+    return spec.name not in phrasebook().tools or any(parameter.choices for parameter in spec.parameters)
+
+
+def _flat(sentences: Mapping[str, list[str]]) -> list[str]:
+    return [sentence for own in sentences.values() for sentence in own]
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+
+
+def _sources() -> list[str]:
+    """The code and the data that learning depends on, so that no upgrade meets a stale cache."""
+    code = sorted(Path(__file__).parent.rglob("*.py"))
+    return [*(file.read_text(encoding="utf-8") for file in code), repr([table("common"), table("words")])]
+
+
+def _age(file: Path) -> float:
+    try:
+        return -file.stat().st_mtime
+    except FileNotFoundError:  # Another process has just pruned it.
+        return 0
+
+
+def _keep(learnt: Learnt, file: Path) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        learnt.save(file)
+        for stale in sorted(file.parent.glob("*.npz"), key=_age)[CACHES_KEPT:]:
+            stale.unlink(missing_ok=True)
+    except OSError as error:
+        log.warning(
+            "Cannot write to %s (%s), so the next start will be slow too", file.parent, error.strerror
+        )

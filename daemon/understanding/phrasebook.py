@@ -1,0 +1,72 @@
+"""Reads `config/english`: the built-in tools' sentences, the topics of no tool, and fixed replies."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from harken.daemon.agent.tool import ToolSpec
+from harken.daemon.understanding.english.times import Habit
+
+FOLDER = files("harken.config") / "english"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The English of one tool or topic. `common.toml` explains the fields."""
+
+    templates: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+    samples: Mapping[str, list[str]] = field(default_factory=dict)
+    ask: Mapping[str, str] = field(default_factory=dict)
+    confirmation: str = ""
+    habit: Habit = "next"
+    puzzled: Mapping[str, str] = field(default_factory=dict)
+    say: str = ""
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    tools: Mapping[str, Entry]
+    topics: Mapping[str, Entry]
+
+    def entry(self, spec: ToolSpec) -> Entry:
+        """A built-in tool's entry. Any other tool's examples serve as templates too."""
+        if spec.examples or spec.name not in self.tools:
+            return Entry(spec.examples, () if spec.examples else (spec.description,))
+        return self.tools[spec.name]
+
+
+@cache
+def table(name: str) -> Mapping[str, Any]:
+    return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def reply(name: str, **values: str) -> str:
+    text: str = table("common")["replies"][name]
+    return text.format(**values)
+
+
+@cache
+def phrasebook() -> Phrasebook:
+    tools: dict[str, Entry] = {}
+    for file in sorted(file.name for file in FOLDER.iterdir() if file.name.endswith(".toml")):
+        skill = table(file.removesuffix(".toml"))
+        tools |= {name: _entry(fields, skill) for name, fields in skill.items() if "." in name}
+    topics = table("topics")
+    return Phrasebook(tools, {name: _entry(fields, topics) for name, fields in topics["topics"].items()})
+
+
+def _entry(fields: Mapping[str, Any], skill: Mapping[str, Any]) -> Entry:
+    rules = table("common")["rules"] | skill.get("rules", {})
+
+    def expand(sentence: str) -> str:
+        return re.sub(r"<(\w+)>", lambda match: expand(rules[match[1]]), sentence)
+
+    sentences = {
+        key: tuple(map(expand, fields.get(key, "").strip().splitlines())) for key in ("templates", "examples")
+    }
+    return Entry(**{**fields, **sentences, "samples": skill.get("samples", {})})
