@@ -36,6 +36,20 @@ class ChatMessage:
     text: str
 
 
+@dataclass(frozen=True)
+class Prompt:
+    """One job for the model: the arguments of `LanguageModel.reply`."""
+
+    messages: tuple[ChatMessage, ...]
+    max_tokens: int
+    grammar: str = ""
+
+    @property
+    def spoken(self) -> bool:
+        """What is written under a grammar is a call, which must never reach the voice."""
+        return not self.grammar
+
+
 def unfold(message: ChatMessage) -> list[ChatMessage]:
     """Makes real turns of the examples that end the instructions: a small model copies turns, not rules."""
     if message.role != "system":

@@ -1,0 +1,101 @@
+"""Limits a call's arguments to what was said, since a small model invents values and cannot count seconds.
+
+The parsers that read a sure request find the values. The model only chooses among them.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+from harken.daemon.agent import kinds
+from harken.daemon.agent.kinds import JSON, Kind, fits
+from harken.daemon.agent.tool import Parameter, ToolSpec
+from harken.daemon.understanding.english import cues
+from harken.daemon.understanding.english.text import normalise
+from harken.daemon.understanding.spotting import READERS, SPOTTERS, Setting
+
+Schema = dict[str, Any]
+
+LONGEST_TEXT = 2000  # Characters, which bounds the grammar.
+LONGEST_NAME = 3  # Words.
+MARKS = {kinds.NAME: "NAME SKILL|(called|named|for the) NAME", kinds.PLACE: "(in|zone to) (the )?NAME"}
+"""How an optional name shows itself. Offered any word, a small model fills in every name that it can."""
+
+
+def schemas(specs: Sequence[ToolSpec], said: str, now: datetime, *, insist: bool) -> dict[str, Schema]:
+    """A part of each tool's own schema, without the arguments that `said` does not give.
+
+    With `insist`, an optional argument that it does give cannot be left out, and a tool that lacks a
+    required one may be offered without it, so that the person can be asked.
+    """
+    narrowed = {spec.name: _schema(spec, said[:LONGEST_TEXT], now, insist) for spec in specs}
+    lacking = {
+        spec.name for spec in specs if set(spec.schema["required"]) - set(narrowed[spec.name]["required"])
+    }
+    # Asking for an argument is the last resort: not while another tool has all that it needs.
+    if not insist or any(schema["required"] for name, schema in narrowed.items() if name not in lacking):
+        return {name: schema for name, schema in narrowed.items() if name not in lacking}
+    return narrowed
+
+
+def _schema(spec: ToolSpec, said: str, now: datetime, insist: bool) -> Schema:
+    values = _values(spec, normalise(said), now)
+    kinds_taken = [parameter.kind for parameter in spec.parameters]
+    properties, required = {}, []
+    for parameter in spec.parameters:
+        if schema := _narrow(spec, parameter, said.lower(), values):
+            properties[parameter.name] = schema
+            is_given = schema != parameter.schema and kinds_taken.count(parameter.kind) == 1
+            if parameter.required or (insist and is_given):
+                required.append(parameter.name)
+    return {**spec.schema, "properties": properties, "required": required}
+
+
+def _values(spec: ToolSpec, text: str, now: datetime) -> dict[Kind, list[JSON]]:
+    """What the parsers find for the tool's kinds. Words that one has taken are hidden from the next."""
+    taken = {parameter.kind for parameter in spec.parameters} - {kinds.SWITCH}
+    values = {kind: [read(text)] for kind, read in READERS.items() if kind in taken}
+    setting = Setting(now, text)
+    for kind, spot in SPOTTERS.items():
+        if kind in taken:
+            spans = list(spot(text, setting))
+            values[kind] = [span.value for span in spans if not span.problem]
+            for span in spans:
+                text = text[: span.start] + "#" * (span.end - span.start) + text[span.end :]
+    return values
+
+
+def _narrow(spec: ToolSpec, parameter: Parameter, said: str, values: dict[Kind, list[JSON]]) -> Schema | None:
+    kind, schema = parameter.kind, parameter.schema
+    if kind == kinds.EXPRESSION:
+        return _among(values[kind], schema) or schema  # A sum may have to be worked out of a story.
+    if kind in values:
+        return _among(values[kind], schema)
+    if kind == kinds.ITEMS:
+        item = _among(_names(said), schema["items"])
+        return item and {**schema, "items": item, "maxItems": 1 + len(re.findall(r",|\band\b", said))}
+    if kind in MARKS and parameter.required:
+        return _among(_names(said), schema)
+    if kind in MARKS:
+        marks = MARKS[kind].replace("SKILL", re.escape(spec.name.partition(".")[0]))
+        # A name is only word characters, spaces, apostrophes and hyphens, so it is its own pattern.
+        marked = [name for name in _names(said) if re.search(rf"\b({marks.replace('NAME', name)})\b", said)]
+        return _among(marked, schema)
+    return schema
+
+
+def _names(said: str) -> list[str]:
+    """Every short run of words that could name something."""
+    runs = [
+        words[start : start + length]
+        for words in map(str.split, re.split(r"[^\w '-]+", said))
+        for start in range(len(words))
+        for length in range(1, LONGEST_NAME + 1)
+    ]
+    return [" ".join(run) for run in runs if cues.NOT_IN_NAMES.isdisjoint(run) and run[0] not in cues.ACTIONS]
+
+
+def _among(values: Iterable[JSON], schema: Schema) -> Schema | None:
+    valid = [value for value in values if fits(value, schema)]
+    return {"enum": valid} if valid else None
