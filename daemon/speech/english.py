@@ -90,6 +90,7 @@ def _any_of(table: dict[str, str]) -> str:
 
 
 _HALF = r"(?: ?(?P<half>[AaPp])(?:\.[Mm]\.?|[Mm]\b))"
+_SCALE = r"(?P<scale> (?:thousand|[mb]illion|trillion)\b|(?:bn|[kKmMB])\b)"
 _COUNTED = r"(?! (?!was\b|is\b|as\b|has\b)(?:[a-z]+s|feet|people|percent)\b)"
 _RULES: list[tuple[str, str | Callable[[Match], str]]] = [
     (rf"\b(?:{_any_of(SHORT_FORMS)})", lambda match: SHORT_FORMS[match[0]]),
@@ -103,7 +104,7 @@ _RULES: list[tuple[str, str | Callable[[Match], str]]] = [
     (r"(?<![\d-])(\d{1,4})[-\N{EN DASH}](\d{1,4})(?![\d-])", r"\1 to \2"),
     (r"(?<![\w)])[-\N{MINUS SIGN}](?=[$€£]?\d)|(?<=\d )[-\N{MINUS SIGN}] (?=\d)", "minus "),
     (
-        rf"(?P<sign>[$€£¥]) ?(?P<amount>{NUMBER})(?P<scale> (?:thousand|[mb]illion|trillion)\b|(?:bn|[kKmMB])\b)?",
+        rf"(?P<sign>[$€£¥]) ?(?P<amount>{NUMBER}){_SCALE}?",
         _money,
     ),
     (rf"(?<![\d:.])(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?![\d]|:\d){_HALF}?", _time),

@@ -10,7 +10,7 @@ AHEAD = 3
 
 
 class Script:
-    """A chunk moves from `written` to `synthesizing` to `ready` to `playing`, and then its text to `played`."""
+    """A chunk moves through `written`, `synthesizing`, `ready` and `playing`; its text ends in `played`."""
 
     def __init__(self) -> None:
         self.written: deque[Chunk] = deque()

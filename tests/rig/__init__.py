@@ -1,0 +1,1 @@
+"""Real sound, a real daemon and a real systemd, for tests on a computer with no board."""

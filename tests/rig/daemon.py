@@ -1,0 +1,107 @@
+"""A real `harken run`, seen only from outside: its output, its commands and its socket."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from threading import Thread
+
+from tests.rig.waiting import wait_for
+
+HARKEN = str(Path(sys.executable).with_name("harken"))
+NO_SOUND = {"ALSA_CONFIG_PATH": os.devnull}
+
+
+def private_env(folder):
+    """Its own socket, state and configuration. Only the models are shared."""
+    names = ["XDG_RUNTIME_DIR", "XDG_STATE_HOME", "XDG_CONFIG_HOME"]
+    return os.environ | dict.fromkeys(names, str(folder)) | {"GPIOZERO_PIN_FACTORY": "mock"}
+
+
+class Daemon:
+    def __init__(self, folder, *settings, room=None, env=None, config=None):
+        self.folder = folder
+        self.env = private_env(folder) | (room.env if room else NO_SOUND) | (env or {})
+        self.events = []
+        self._output = folder / "output.txt"
+        settings = ["audio.buffer_ms=20", "log.transcripts=true", *settings]
+        options = [part for setting in settings for part in ("--set", setting)]
+        options += ["--config", config] if config else []
+        with self._output.open("w") as output:
+            self.process = subprocess.Popen(
+                [HARKEN, "run", *options],
+                env=self.env,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+
+    def __enter__(self):
+        try:
+            wait_for(
+                lambda: "harken ready" in self.output or self.process.poll(), "harken ready", patience=120
+            )
+            assert self.process.poll() is None
+            Thread(target=self._watch, daemon=True).start()
+            wait_for(lambda: self.events, "the watch to begin")
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        try:
+            self.process.wait(15)
+        finally:
+            self.process.kill()
+            print(self.output)
+
+    @property
+    def output(self):
+        return self._output.read_text()
+
+    def command(self, *arguments):
+        return subprocess.run(
+            [HARKEN, *arguments], env=self.env, capture_output=True, text=True, timeout=90, check=False
+        )
+
+    def ask(self, text):
+        result = self.command("ask", text)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+    def call(self, command, **arguments):
+        """Straight to the socket, for when a command's start-up would be in the way."""
+        with self.connect() as connection, connection.makefile() as lines:
+            connection.sendall(json.dumps({"command": command, **arguments}).encode() + b"\n")
+            return json.loads(lines.readline())
+
+    def connect(self):
+        connection = socket.socket(socket.AF_UNIX)
+        connection.connect(str(self.folder / "harken" / "control.sock"))
+        return connection
+
+    def actor(self, name):
+        return next(actor for actor in self.call("status")["actors"] if actor["name"] == name)
+
+    def wait_for_state(self, actor, state):
+        wait_for(lambda: self.actor(actor)["state"] == state, f"{actor} to be {state}", patience=60)
+
+    def mark(self):
+        return len(self.events)
+
+    def seen(self, since, event, **fields):
+        wanted = {"event": event, **fields}
+        return [seen for seen in self.events[since:] if wanted.items() <= seen.items()]
+
+    def wait_for_event(self, since, event, **fields):
+        return wait_for(lambda: self.seen(since, event, **fields), f"{event} {fields}", patience=60)[0]
+
+    def _watch(self):
+        with self.connect() as connection, connection.makefile() as lines:
+            connection.sendall(b'{"command": "watch"}\n')
+            for line in lines:
+                self.events.append(json.loads(line))

@@ -1,0 +1,87 @@
+"""The shipped unit, under a real systemd."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+import harken
+from harken.config import paths
+from tests.rig.daemon import HARKEN
+from tests.rig.systemd import Box
+from tests.rig.waiting import wait_for
+
+PACKAGING = Path(__file__).parents[2] / "packaging"
+SOURCE = Path(harken.__file__).parents[1]
+
+# The checkout stands in for the installed program.
+DROP_IN = f"""
+[Service]
+ExecStart=
+ExecStart={HARKEN} run
+ProtectHome=no
+WatchdogSec=3
+RestartSec=0
+Environment=PYTHONPATH={SOURCE} ALSA_CONFIG_PATH=/room/alsa.conf PULSE_SERVER=unix:/room/socket
+BindReadOnlyPaths=/models:/var/cache/harken/models
+"""
+
+
+@pytest.fixture(scope="module")
+def box(room):
+    room.folder.chmod(0o755)
+    same_place = {SOURCE.parent, Path(sys.prefix), Path(sys.prefix).resolve(), Path(sys.base_prefix)} - {
+        Path("/usr")
+    }
+    binds = {path: path for path in same_place} | {
+        "/room": room.folder,
+        "/models": paths.cache_dir() / "models",
+    }
+    with Box(binds) as box:
+        box.run("chmod", "-f", "755", "/root", check=False)
+        box.run("systemd-sysusers", "-", stdin=(PACKAGING / "harken.sysusers").read_text())
+        box.write("/etc/systemd/system/harken.service", (PACKAGING / "harken.service").read_text())
+        box.write("/etc/systemd/system/harken.service.d/test.conf", DROP_IN)
+        box.run("systemctl", "daemon-reload")
+        box.run("systemctl", "start", "harken", check=False)
+        yield box
+        print(box.run("journalctl", "-u", "harken"))
+
+
+def test_it_is_active_only_once_it_can_answer(box):
+    assert box.show("harken", "ActiveState") == "active"
+    assert box.show("harken", "StatusText") == "Idle"
+    assert box.journal("HARKEN_EVENT=ready")
+
+
+def test_a_turn_is_in_the_journal_with_its_fields_and_without_its_words(box):
+    assert "Paris" in box.run(HARKEN, "ask", "What is the capital of France?")
+
+    [turn] = wait_for(lambda: box.journal("HARKEN_EVENT=turn"), "the turn's entry")
+    assert turn["MESSAGE"].startswith(f"Turn {turn['HARKEN_TURN']} answered")
+    assert (turn["HARKEN_ACTOR"], turn["HARKEN_STATE"], turn["_SYSTEMD_UNIT"]) == (
+        "session",
+        "speaking",
+        "harken.service",
+    )
+    assert 0 < int(turn["HARKEN_MS_FIRST_TOKEN"]) <= int(turn["HARKEN_MS_FIRST_SOUND"])
+    assert "Paris" not in str(box.journal())
+    assert "France" not in str(box.journal())
+
+
+def test_the_watchdog_spares_a_sound_daemon_and_restarts_a_frozen_one(box, room):
+    room.let_pass(4)
+    assert box.show("harken", "NRestarts") == "0"
+
+    box.run("systemctl", "kill", "--kill-who=main", "--signal=STOP", "harken")
+
+    wait_for(lambda: box.show("harken", "NRestarts") == "1", "the restart")
+    wait_for(lambda: box.show("harken", "ActiveState") == "active", "readiness")
+    assert "Watchdog timeout" in box.run("journalctl", "-u", "harken")
+
+
+def test_it_stops_cleanly(box):
+    box.run("systemctl", "stop", "harken")
+
+    assert box.show("harken", "Result") == "success"
+    assert box.journal("HARKEN_EVENT=stop")
