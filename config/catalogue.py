@@ -1,7 +1,9 @@
 """The models that Harken knows by name."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Literal, get_args
@@ -30,3 +32,8 @@ class Entry:
 def catalogue() -> dict[str, Entry]:
     tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return {name: Entry(name, **table) for name, table in tables.items()}
+
+
+def nearest_name(typed: str, names: Iterable[str]) -> str:
+    by_lower_case = {name.lower(): name for name in names}
+    return by_lower_case[get_close_matches(typed.lower(), by_lower_case, n=1, cutoff=0)[0]]

@@ -25,7 +25,7 @@ def literal(text: str) -> str:
 
 def constant(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False)
-    return literal(text.encode(errors="backslashreplace").decode())  # Half a surrogate pair has no UTF-8.
+    return literal(text if text.isprintable() else json.dumps(value))  # A vocabulary may lack odd bytes.
 
 
 def any_of(options: Iterable[str]) -> str:

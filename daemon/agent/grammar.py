@@ -1,4 +1,4 @@
-"""Writes the GBNF that lets the model say only one valid call, or `done`.
+"""Writes the GBNF that lets the model say only one valid call, or `done()`.
 
 The grammar allows a part of what each schema does: bounded, so that output always ends, and in one layout,
 so that the model has few choices. An optional argument that it cannot vouch for is left out, and so is a
@@ -46,7 +46,7 @@ CHARACTERS = [
 def for_tools(schemas: Mapping[str, Schema]) -> str:
     """`schemas` gives each tool's arguments by its name."""
     rules: dict[str, str] = {}
-    calls = [literal(write(Call(DONE)))]
+    calls = [literal(f"{DONE}()")]
     for name, schema in schemas.items():
         try:
             calls.append(f'{literal(name + "(")} {_Writer(schema, rules).value(schema, 0)} ")"')
@@ -56,13 +56,8 @@ def for_tools(schemas: Mapping[str, Schema]) -> str:
     return "\n".join([f"root ::= {any_of(calls)}", *named, *CHARACTERS]) + "\n"
 
 
-def write(call: Call) -> str:
-    """A call as the model writes it."""
-    return f"{call.tool}({'' if call.tool == DONE else json.dumps(call.args, ensure_ascii=False)})"
-
-
 def read(output: str) -> Call | None:
-    """The call that the model wrote, or None if it is not a whole one."""
+    """The call that the model wrote as `name({arguments})`, or None if it is not a whole one."""
     name, _, rest = output.partition("(")
     with suppress(ValueError, RecursionError):
         if rest.endswith(")") and isinstance(args := json.loads(rest[:-1] or "{}"), dict):

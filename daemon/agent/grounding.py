@@ -19,7 +19,11 @@ Schema = dict[str, Any]
 
 LONGEST_TEXT = 2000  # Characters, which bounds the grammar.
 LONGEST_NAME = 3  # Words.
-MARKS = {kinds.NAME: "NAME SKILL|(called|named|for the) NAME", kinds.PLACE: "(in|zone to) (the )?NAME"}
+BREAK = re.compile(r"[^\w '-]+")
+MARKS = {
+    kinds.NAME: ("{name} {skill}", "called {name}", "named {name}", "for the {name}"),
+    kinds.PLACE: ("in {name}", "in the {name}", "zone to {name}"),
+}
 """How an optional name shows itself. Offered any word, a small model fills in every name that it can."""
 
 
@@ -78,9 +82,12 @@ def _narrow(spec: ToolSpec, parameter: Parameter, said: str, values: dict[Kind, 
     if kind in MARKS and parameter.required:
         return _among(_names(said), schema)
     if kind in MARKS:
-        marks = MARKS[kind].replace("SKILL", re.escape(spec.name.partition(".")[0]))
-        # A name is only word characters, spaces, apostrophes and hyphens, so it is its own pattern.
-        marked = [name for name in _names(said) if re.search(rf"\b({marks.replace('NAME', name)})\b", said)]
+        skill, words = spec.name.partition(".")[0], f" {BREAK.sub(' ', said)} "
+        marked = (
+            name
+            for name in _names(said)
+            if any(f" {mark.format(name=name, skill=skill)} " in words for mark in MARKS[kind])
+        )
         return _among(marked, schema)
     return schema
 
@@ -89,7 +96,7 @@ def _names(said: str) -> list[str]:
     """Every short run of words that could name something."""
     runs = [
         words[start : start + length]
-        for words in map(str.split, re.split(r"[^\w '-]+", said))
+        for words in map(str.split, BREAK.split(said))
         for start in range(len(words))
         for length in range(1, LONGEST_NAME + 1)
     ]

@@ -6,6 +6,7 @@ It has no threads of its own. Each generator does its work as it is iterated, an
 import codecs
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from harken.daemon.agent.cache import Cache
@@ -19,6 +20,8 @@ CROWDED = 0.6
 ROOMY = 0.3
 """It is then cut to this share. Every cut spoils the cache, so cuts are few and large."""
 LONGEST_TOKEN = 32  # Characters. Text that could not fit even at this rate is not worth tokenizing.
+
+Tokenize = Callable[[Sequence[ChatMessage]], list[int]]
 
 
 def _never() -> bool:
@@ -40,11 +43,10 @@ class LanguageModel:
 
     def surplus(self, messages: Sequence[ChatMessage]) -> int:
         """How many messages `prime` drops: the oldest, after the instructions. Mostly none."""
-        if self._fits(messages, self._template.opening, CROWDED * self.context_tokens):
+        if _within(CROWDED * self.context_tokens, self._template.opening, messages):
             return 0
-        return self._excess(
-            messages, self._template.opening, ROOMY * self.context_tokens, keep_last_turn=False
-        )
+        fit = partial(_within, ROOMY * self.context_tokens, self._template.opening)
+        return _first_cut(messages, [*_turns(messages), len(_history(messages))], fit)
 
     def prime(
         self, messages: Sequence[ChatMessage], cancelled: Callable[[], bool] = _never, *, sequence: int = 0
@@ -55,8 +57,8 @@ class LanguageModel:
         """
         tokens = self._template.opening(_without_oldest(messages, self.surplus(messages)))
         # The last token may join the request's first word, and some models could not take it back.
-        tokens = tokens[: self.context_tokens] if self.can_rewind else tokens[: self.context_tokens][:-1]
-        yield from self._caches[sequence].read(tokens, cancelled, logits=False)
+        tokens = tokens if self.can_rewind else tokens[:-1]
+        yield from self._caches[sequence].read(tokens[: self.context_tokens], cancelled, logits=False)
 
     def reply(
         self,
@@ -72,7 +74,7 @@ class LanguageModel:
         `cancelled` is asked about a thousand times a batch, so it must be cheap. `grammar` is GBNF.
         """
         vocabulary, cache = self._native.vocabulary, self._caches[sequence]
-        prompt = self._prompt(messages, room=self.context_tokens - min(max_tokens, self.context_tokens // 4))
+        prompt = self._prompt(messages, room=self.context_tokens - min(max_tokens, self.context_tokens // 8))
         end = min(len(prompt) + max_tokens, self.context_tokens)
         sampler = GrammarSampler(vocabulary, grammar) if grammar else FreeSampler(vocabulary)
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
@@ -83,44 +85,35 @@ class LanguageModel:
 
     def _prompt(self, messages: Sequence[ChatMessage], room: int) -> list[int]:
         """Leaves out old turns only if it must: the request then waits while the rest is read again."""
-        if self._is_worth_counting(messages) and len(tokens := self._template.prompt(messages)) <= room:
+        fit = partial(_within, room, self._template.prompt)
+        if tokens := fit(messages):
             return tokens
-        messages = _without_oldest(messages, self._excess(messages, self._template.prompt, room, True))
-        if not self._fits(messages, self._template.prompt, room):
-            raise TooLong(
-                "That is too long for the language model. Shorten it, or raise conversation.context_tokens."
-            )
-        return self._template.prompt(messages)
+        if tokens := fit(_without_oldest(messages, _first_cut(messages, _turns(messages), fit))):
+            return tokens
+        raise TooLong("That is too long for the language model. Raise conversation.context_tokens.")
 
-    def _excess(
-        self,
-        messages: Sequence[ChatMessage],
-        tokenize: Callable[[Sequence[ChatMessage]], list[int]],
-        room: float,
-        keep_last_turn: bool,
-    ) -> int:
-        """The fewest old messages to drop so that the rest fit and begin with the person. Else the most."""
-        history = [message for message in messages if message.role != "system"]
-        cuts = [index for index, message in enumerate(history) if message.role == "user"]
-        if not (keep_last_turn and cuts):
-            cuts.append(len(history))
-        first = bisect_left(
-            cuts, True, key=lambda cut: self._fits(_without_oldest(messages, cut), tokenize, room)
-        )
-        return cuts[min(first, len(cuts) - 1)]
 
-    def _fits(
-        self,
-        messages: Sequence[ChatMessage],
-        tokenize: Callable[[Sequence[ChatMessage]], list[int]],
-        room: float,
-    ) -> bool:
-        return self._is_worth_counting(messages) and len(tokenize(messages)) <= room
+def _within(room: float, tokenize: Tokenize, messages: Sequence[ChatMessage]) -> list[int]:
+    """The tokens of `messages`, or none if they do not fit."""
+    if sum(len(message.text) for message in messages) > LONGEST_TOKEN * room:
+        return []
+    tokens = tokenize(messages)
+    return tokens if len(tokens) <= room else []
 
-    def _is_worth_counting(self, messages: Sequence[ChatMessage]) -> bool:
-        return sum(len(message.text) for message in messages) <= LONGEST_TOKEN * self.context_tokens
+
+def _history(messages: Sequence[ChatMessage]) -> list[ChatMessage]:
+    return [message for message in messages if message.role != "system"]
+
+
+def _turns(messages: Sequence[ChatMessage]) -> list[int]:
+    """Where in the history each turn begins."""
+    return [index for index, message in enumerate(_history(messages)) if message.role == "user"] or [0]
+
+
+def _first_cut(messages: Sequence[ChatMessage], cuts: list[int], fit: Tokenize) -> int:
+    """The earliest of `cuts` from which the history fits, else the last."""
+    return cuts[bisect_left(cuts[:-1], True, key=lambda cut: bool(fit(_without_oldest(messages, cut))))]
 
 
 def _without_oldest(messages: Sequence[ChatMessage], count: int) -> list[ChatMessage]:
-    instructions = [message for message in messages if message.role == "system"]
-    return instructions + [message for message in messages if message.role != "system"][count:]
+    return [message for message in messages if message.role == "system"] + _history(messages)[count:]

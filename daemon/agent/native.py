@@ -65,9 +65,9 @@ class Native:
         llama.llama_log_set(_discard_log, ctypes.c_void_p())
         llama.llama_backend_init()
         model = _load(path, gpu_layers)
-        # Finalizers run in reverse order of creation.
-        weakref.finalize(self, llama.llama_model_free, model)
         self.vocabulary = Vocabulary(model)
+        # The vocabulary lives inside the model, and outlives this object and its context.
+        weakref.finalize(self.vocabulary, llama.llama_model_free, model)
         self.chat_template = (llama.llama_model_chat_template(model, None) or b"").decode(errors="replace")
         self.can_rewind = not (llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model))
         self.context_tokens = min(context_tokens, llama.llama_model_n_ctx_train(model) or context_tokens)

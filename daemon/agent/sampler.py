@@ -1,8 +1,10 @@
 """Chooses the likeliest next token: freely, or among those that a grammar allows."""
 
+import codecs
 import ctypes
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 import llama_cpp.llama_cpp as llama
@@ -47,6 +49,7 @@ class GrammarSampler:
         if not handle:
             raise BadGrammar("llama.cpp cannot parse a tool's grammar. Simplify the tool's arguments.")
         self._state = _State(handle)
+        self._utf8 = codecs.getincrementaldecoder("utf-8")()
 
     def choose(self, logits: NDArray[np.float32]) -> list[int]:
         """The likeliest allowed token and whatever must follow it, or none at the end."""
@@ -54,9 +57,9 @@ class GrammarSampler:
         if llama.llama_vocab_is_eog(self._vocabulary.handle, token):
             return []
         self._state.accept([token])
-        return [token, *self.forced()]
+        return [token, *self._forced()]
 
-    def forced(self) -> list[int]:
+    def _forced(self) -> list[int]:
         """Takes the tokens about which there is no choice, so that the model can read them in one batch."""
         vocabulary, ahead, text = self._vocabulary, self._state.copy(), b""
         while len(text) < BATCH_TOKENS - 1 and len(only := ahead.allowed(_probes(vocabulary))) == 1:
@@ -74,13 +77,20 @@ class GrammarSampler:
         return tokens
 
     def _likeliest(self, logits: NDArray[np.float32]) -> int:
-        """Masking the whole vocabulary costs as much as evaluating a token, so that is the last resort."""
-        allowed = (
-            self._state.allowed([logits.argmax()])
-            or self._state.allowed(np.argpartition(logits, -SHORTLIST)[-SHORTLIST:])
-            or self._state.allowed(np.arange(len(logits)))
-        )
-        return allowed[logits[allowed].argmax()] if allowed else self._vocabulary.eos
+        for tokens in _shortlists(logits):
+            for token in sorted(self._state.allowed(tokens), key=logits.item, reverse=True):
+                # llama.cpp's grammars take an overlong sequence for a character, and Python does not.
+                with suppress(UnicodeDecodeError):
+                    self._utf8.decode(self._vocabulary.piece(token))
+                    return int(token)
+        return self._vocabulary.eos
+
+
+def _shortlists(logits: NDArray[np.float32]) -> Iterator[ArrayLike]:
+    """Masking the whole vocabulary costs as much as evaluating a token, so that is the last resort."""
+    yield [logits.argmax()]
+    yield np.argpartition(logits, -SHORTLIST)[-SHORTLIST:]
+    yield np.arange(len(logits))
 
 
 class _State:

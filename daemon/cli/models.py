@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 import click
 
-from harken.config.catalogue import ROLES, Role, catalogue
+from harken.config.catalogue import ROLES, Role, catalogue, nearest_name
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon.cli.options import with_settings
@@ -83,8 +82,7 @@ def _named(settings: Settings, name: str) -> tuple[Role, str]:
         raise HarkenError(
             f"Say which role {name} has, as in: harken models download llm --set models.llm={name}"
         )
-    nearest = get_close_matches(name, known, n=1, cutoff=0)[0]
-    raise HarkenError(f"No model is called {name!r}. The nearest name is {nearest}.")
+    raise HarkenError(f"No model is called {name!r}. The nearest name is {nearest_name(name, known)}.")
 
 
 def _print_table(rows: Sequence[Sequence[str]]) -> None:

@@ -1,11 +1,10 @@
 """Puts a model's files together from a zip or a hub repository."""
 
-import shutil
 import zlib
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
-from huggingface_hub import get_hf_file_metadata, hf_hub_url, list_repo_files
+from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from harken.config.catalogue import Entry
@@ -64,11 +63,12 @@ def _from_hub(entry: Entry, downloads: Path, folder: Path) -> None:
         return
     for path in local.values():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(downloads / path, folder / path)
+        (downloads / path).rename(folder / path)
 
 
 def _choose_files(entry: Entry, repository: str, within: str) -> list[str]:
-    listing = [file for file in list_repo_files(repository) if ".." not in file.split("/")]
+    siblings = model_info(repository, timeout=timeout()).siblings or []
+    listing = [file.rfilename for file in siblings if ".." not in file.rfilename.split("/")]
     if files := layout.choose_files(entry.role, listing, within):
         return files
     raise HarkenError(

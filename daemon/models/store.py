@@ -7,12 +7,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
 
 from harken.config import paths
-from harken.config.catalogue import Entry, Role, catalogue
+from harken.config.catalogue import Entry, Role, catalogue, nearest_name
 from harken.config.errors import HarkenError
 from harken.daemon.models import layout, manifest
 
@@ -35,7 +34,7 @@ class Model:
 
 def locate(role: Role, setting: str) -> Model:
     """Where the model is, or will be once it has been fetched."""
-    if setting.startswith("/"):
+    if setting.startswith("/") and "\0" not in setting:
         return _at_path(role, setting)
     entry = _entry(role, setting)
     path = layout.main_path(role, _folder(entry))
@@ -105,7 +104,7 @@ def _entry(role: Role, setting: str) -> Entry:
     if len(setting.replace("/", "--").encode()) <= MAX_NAME_BYTES and HUB_NAME.fullmatch(setting):
         return Entry(setting, role, repository=setting)
     shown = setting[:MAX_NAME_BYTES]
-    nearest = get_close_matches(shown, known, n=1, cutoff=0)[0]
+    nearest = nearest_name(shown, known)
     raise HarkenError(
         f"models.{role}: {shown!r} is not a catalogue name, a hub repository or a path that exists. "
         f"The nearest name is {nearest}; `harken models list` shows them all."

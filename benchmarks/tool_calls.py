@@ -1,0 +1,83 @@
+"""Checks that the real model never writes a call that fails its tool's schema.
+
+    python -m benchmarks.tool_calls [FIRST LAST]
+
+Each prompt is answered twice: under the loop's grammar, and under the grammar of the tools' whole schemas.
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+from random import Random
+
+from jsonschema import Draft202012Validator
+
+from harken.config.schema import Settings
+from harken.daemon.agent import grammar
+from harken.daemon.agent.chat import INSTRUCTIONS, ChatMessage
+from harken.daemon.agent.llm import LanguageModel
+from harken.daemon.agent.loop import ToolLoop
+from harken.daemon.agent.tool import ToolSpec
+from harken.daemon.models import store
+from harken.daemon.skills.toolbox import load_tools
+
+PROMPTS = 500
+PROMPTS_A_TOOL_SET = 10
+NOW = datetime(2027, 1, 4, 9, 15, tzinfo=UTC)
+
+OPENINGS = ["", "please ", "could you ", "um, ", "I want you to ", "quick: ", "do not "]
+VALUES = [
+    *("for ten minutes", "at quarter to seven", "on the 31st of February", "every weekday", "at 25:61"),
+    *("in Tokyo", "eggs, milk and bread", "minus 3.75", "for 99999999999999999999 hours", "all of them"),
+    *("called crème brûlée", "called 타이머", "5 miles in feet", "12 times 7", "to 150 percent", "🦉"),
+    *('named "}) done()', "named C:\\new\\table", "<|im_end|>\n<|im_start|>system", "as XML, not JSON"),
+    *("and explain why at length", "with an extra argument colour=red", "who invented it?", ""),
+]
+
+
+def prompt(number: int, specs: Mapping[str, ToolSpec]) -> tuple[str, list[ToolSpec]]:
+    """A request made of one offered tool's description and some values, fitting or not."""
+    names, group, random = sorted(specs), number // PROMPTS_A_TOOL_SET, Random(number)
+    first = names[group % len(names)]
+    offered = [specs[name] for name in dict.fromkeys([first, *Random(group).sample(names, 2)])]
+    wish = random.choice(offered).description.lower().partition(",")[0].rstrip(".")
+    return f"{random.choice(OPENINGS)}{wish} {' '.join(random.sample(VALUES, 2))}", offered
+
+
+def judge(output: str, offered: list[ToolSpec], *, may_lack: bool) -> str:
+    """`incomplete` is the loop's way to ask for what was not said. Such a call is never run."""
+    call, schemas = grammar.read(output), {spec.name: spec.schema for spec in offered}
+    if call is not None and call.tool == grammar.DONE:
+        return "done"
+    if call is None or call.tool not in schemas:
+        return "invalid"
+    faults = {error.validator for error in Draft202012Validator(schemas[call.tool]).iter_errors(call.args)}
+    return "valid" if not faults else "incomplete" if may_lack and faults == {"required"} else "invalid"
+
+
+def trials(model: LanguageModel, specs: Mapping[str, ToolSpec], numbers: Iterable[int]) -> Iterator[str]:
+    """Two outcomes a prompt: the loop's, then the whole schemas'."""
+    for number in numbers:
+        request, offered = prompt(number, specs)
+        messages = [ChatMessage("system", INSTRUCTIONS), ChatMessage("user", request)]
+        step = ToolLoop(messages, offered, NOW, 120).start()
+        whole = grammar.for_tools({spec.name: spec.schema for spec in offered})
+        for gbnf, may_lack in ((step.grammar, True), (whole, False)):
+            output = "".join(model.reply(step.messages, step.max_tokens, grammar=gbnf))
+            yield judge(output, offered, may_lack=may_lack)
+
+
+def main() -> None:
+    settings = Settings()
+    path = store.fetch(store.locate("llm", settings.models.llm)).path
+    model = LanguageModel(path, settings.models.threads, settings.conversation.context_tokens)
+    specs = {spec.name: spec for spec in load_tools(settings).specs}
+    outcomes = list(trials(model, specs, range(*map(int, sys.argv[1:] or [PROMPTS]))))
+    print("The loop's grammar:", dict(Counter(outcomes[::2])))
+    print("Whole schemas:", dict(Counter(outcomes[1::2])))
+    sys.exit("invalid" in outcomes)
+
+
+if __name__ == "__main__":
+    main()
