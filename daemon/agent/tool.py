@@ -14,7 +14,10 @@ Args = dict[str, JSON]
 Confirm = Literal["never", "unsure", "inexact", "always"]
 """When a changing call is confirmed first. `inexact` means unless a template matched word for word."""
 
+LONGEST_TIMEOUT = 300
+
 SLOT = re.compile(r"\{(\w+)\}")
+_INNERMOST = re.compile(r"\([^][()]*\)|\[[^][()]*\]")
 TOOL_NAME = re.compile(r"[A-Za-z][\w-]*(\.[\w-]+)*", re.ASCII)
 
 
@@ -91,6 +94,11 @@ class ToolSpec:
     def __post_init__(self) -> None:
         if not TOOL_NAME.fullmatch(self.name):
             raise HarkenError(f"{self.name!r} cannot name a tool. Use a name such as printer.preheat.")
+        for example in self.examples:
+            if not _is_well_formed(example):
+                raise HarkenError(
+                    f"Tool {self.name}: the example {example!r} needs words, and paired brackets."
+                )
         names = {parameter.name for parameter in self.parameters}
         for slot in SLOT.findall(" ".join((*self.examples, self.confirmation))):
             if slot not in names:
@@ -118,11 +126,20 @@ class ToolSpec:
         return values
 
 
+def _is_well_formed(example: str) -> bool:
+    rest, count = example, 1
+    while count:
+        rest, count = _INNERMOST.subn("", rest)
+    return bool(re.search(r"[^\W_]", example)) and not re.search(r"[][()]", rest)
+
+
 @dataclass(frozen=True)
 class Tool:
     spec: ToolSpec
     function: Callable[..., Reply | str]
     takes_context: bool = False
+    timeout: float = 10
+    """Seconds after which Harken apologises and stops waiting."""
 
     def run(self, context: object, args: Mapping[str, JSON]) -> Reply:
         values = self.spec.load(args)
@@ -152,6 +169,7 @@ def tool(
     confirmation: str = "",
     undo: str = "",
     ask: Mapping[str, str] | None = None,
+    timeout: float = 10,
 ) -> Callable[[Callable[..., Reply | str]], Tool]:
     """Makes a tool of a function. A first parameter called `context` receives the `Context`.
 
@@ -178,7 +196,7 @@ def tool(
             confirmation,
             undo,
         )
-        return Tool(spec, function, takes_context)
+        return Tool(spec, function, takes_context, min(timeout, LONGEST_TIMEOUT))
 
     return define
 

@@ -63,7 +63,9 @@ class Explainer:
         ]
         specs = [self._specs[name] for name in request.tools]
         try:
-            return first_call(ToolLoop(messages, specs, now, conversation.reply_tokens), self._model)
+            return first_call(
+                ToolLoop(messages, specs, now, conversation.reply_tokens, request.parts), self._model
+            )
         except TooLong:
             return None
 

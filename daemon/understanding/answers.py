@@ -4,13 +4,15 @@ from dataclasses import dataclass, replace
 
 from harken.daemon.agent import kinds
 from harken.daemon.understanding import fragments
-from harken.daemon.understanding.arguments import Reader, Reading
+from harken.daemon.understanding.arguments import Reader
 from harken.daemon.understanding.choices import Choices
 from harken.daemon.understanding.clause import Clause
 from harken.daemon.understanding.decision import Ask, Situation, Step
 from harken.daemon.understanding.english import cues
 from harken.daemon.understanding.english.text import normalise
-from harken.daemon.understanding.matcher import Match, Matcher
+from harken.daemon.understanding.judging import Match
+from harken.daemon.understanding.matcher import Matcher
+from harken.daemon.understanding.reading import Reading
 from harken.daemon.understanding.spotting import FREE
 
 MOST_WORDS_UNCLEAR = 3
@@ -78,10 +80,14 @@ def _value(ask: Ask, reader: Reader, clause: Clause, situation: Situation, match
     if match.call and match.sure and match.call.tool == step.call.tool and ask.argument in match.call.args:
         return Reading(clause, clause.text, match.call.args, problem=match.say)
     is_free = wanted is not None and wanted.kind in FREE
+    if ask.choices:  # Or "the eight thirty one" would be 8:31.
+        clause = Clause(cues.THE_ONE.sub(r"\1", clause.said))
     if (chosen := _chosen(ask.choices, clause.text, reader.skill)) is not None:
-        if wanted and (is_free or wanted.choices):
-            return Reading(clause, clause.text, {wanted.name: chosen})
         clause = Clause(chosen)
+        # Among timers' names, "10 minute" stands for the one that has none.
+        as_value = fragments.read(reader, step, clause, clause.whole, situation, None)
+        if wanted and (wanted.choices or (is_free and not as_value.is_only_values())):
+            return Reading(clause, clause.text, {wanted.name: chosen})
     elif clause.is_question or cues.forbids(clause.text) or _is_another_request(match, step, is_free):
         return None
     reading = fragments.read(reader, step, clause, clause.text or clause.whole, situation, ask.argument)

@@ -1,70 +1,25 @@
 """Reads one tool's arguments from a sentence."""
 
-import re
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 from harken.daemon.agent import kinds
 from harken.daemon.agent.kinds import JSON, Kind
-from harken.daemon.agent.tool import Args, Parameter, ToolSpec
+from harken.daemon.agent.tool import Parameter, ToolSpec
 from harken.daemon.understanding.choices import Choices
 from harken.daemon.understanding.clause import Clause
 from harken.daemon.understanding.decision import Situation
 from harken.daemon.understanding.english import cues, things, times
 from harken.daemon.understanding.english.text import Span, as_said, normalise
-from harken.daemon.understanding.frames import Frame, placeholder
+from harken.daemon.understanding.frames import Frame
 from harken.daemon.understanding.phrasebook import Entry
+from harken.daemon.understanding.reading import Reading
 from harken.daemon.understanding.spotting import FREE, READERS, SPOTTERS, Setting
 
 LONGEST = {kinds.NAME: 4, kinds.PLACE: 5, kinds.UNIT: 2, kinds.ITEMS: 200, kinds.TEXT: 200}
 
 Pins = Mapping[str, tuple[int, int]]
 """Where a template found each argument."""
-
-
-@dataclass
-class Reading:
-    """What has been read from a sentence so far."""
-
-    clause: Clause
-    text: str
-    args: Args = field(default_factory=dict)
-    claims: dict[tuple[int, int], Kind] = field(default_factory=dict)
-    problem: str = ""
-    exact: bool = True
-    guessed: int = 0
-    """How many words went into a free argument with no familiar word before them."""
-    prefer: str | None = None
-    """The argument that was asked for, which has first pick of a value that two could take."""
-    strays: tuple[str, ...] = ()
-    """Words that are neither part of an argument nor in any example."""
-
-    def is_free(self, start: int, end: int) -> bool:
-        return all(end <= low or high <= start for low, high in self.claims)
-
-    def claim(self, parameter: Parameter, span: Span) -> None:
-        self.claims[span.start, span.end] = parameter.kind
-        self.problem = self.problem or span.problem
-        if not span.problem:
-            self.args[parameter.name] = span.value
-
-    def masked(self) -> str:
-        text = self.text
-        for start, end in self.claims:
-            text = text[:start] + "#" * (end - start) + text[end:]
-        return text
-
-    def places(self) -> list[tuple[int, int]]:
-        return [match.span() for match in re.finditer(r"\S+", self.masked())]
-
-    def words(self, start: int = 0, end: int | None = None) -> list[str]:
-        """The words between two offsets, with a placeholder for each argument already read."""
-        return [
-            placeholder(self.claims[place].name) if place in self.claims else self.text[slice(*place)]
-            for place in self.places()
-            if place[0] >= start and (end is None or place[1] <= end)
-        ]
 
 
 class Reader:
@@ -115,7 +70,7 @@ class Reader:
 
     def finish(self, reading: Reading) -> Reading:
         for parameter in self.of_kind(*READERS):
-            if (value := self._read_whole(reading, parameter)) is not None:
+            if kinds.fits(value := self._read_whole(reading, parameter), parameter.schema):
                 reading.args[parameter.name] = value
         sized = self.of_kind(kinds.STEP)
         reading.strays = tuple(
@@ -159,7 +114,7 @@ class Reader:
             (self._fit(reading, each, span, pins), each, span) for each in parameters for span in spans[:10]
         ]
         for fit, parameter, span in sorted(fits, key=lambda each: -each[0]):
-            if parameter.kind == kinds.DURATION and not fit:
+            if parameter.kind == kinds.DURATION and not fit and reading.prefer is None:
                 continue  # "Pause the timer for a second" is not about a one-second timer.
             if parameter.name not in reading.args and reading.is_free(span.start, span.end):
                 reading.claim(parameter, span)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
-from harken.daemon.understanding.english.cues import FUNCTION_WORDS
+from harken.daemon.understanding.english.cues import DEFINITE, FUNCTION_WORDS
 from harken.daemon.understanding.english.text import Span, normalise
 
 MOST_WORDS = 8
@@ -53,6 +53,16 @@ class Choices:
         for spelling in sorted(runs.keys() & self._by_spelling.keys()):
             yield Found(Span(*runs[spelling], self._by_spelling[spelling]), len(spelling), exact=True)
 
+    def respell(self, text: str, ordinary: frozenset[str]) -> str:
+        """The text with each near miss put right."""
+        taken: list[Span] = []
+        for span in (each.span for each in self.find(text, ordinary)):
+            if all(span.end <= other.start or other.end <= span.start for other in taken):
+                taken.append(span)
+        for span in sorted(taken, key=lambda span: -span.start):
+            text = text[: span.start] + normalise(str(span.value)) + text[span.end :]
+        return text
+
     def find(self, text: str, ordinary: frozenset[str] = FUNCTION_WORDS) -> list[Found]:
         """Exact and near matches, best first. A run of `ordinary` words is no misspelling of anything."""
         runs = windows(text)
@@ -63,7 +73,7 @@ class Choices:
             if other_number in self._by_spelling:
                 found.append(Found(Span(*runs[run], self._by_spelling[other_number]), len(run) - 1.5, False))
             # "The saw" can only be the table saw, but "the band saw" is not.
-            if run in self._by_head and ordinary.issuperset(text[: runs[run][0]].split()[-1:]):
+            if run in self._by_head and text.endswith(DEFINITE, 0, runs[run][0]):
                 found.append(Found(Span(*runs[run], self._by_head[run]), 1, exact=False))
         if odd and self._long:
             scores = process.cdist(odd, self._long, scorer=fuzz.ratio, score_cutoff=NEAR)

@@ -12,7 +12,9 @@ from harken.daemon.understanding.clause import Clause
 from harken.daemon.understanding.decision import Done, Situation
 from harken.daemon.understanding.english import cues
 from harken.daemon.understanding.english.text import normalise
-from harken.daemon.understanding.matcher import SURE, Match, Matcher
+from harken.daemon.understanding.judging import SURE, Match
+from harken.daemon.understanding.matcher import Matcher
+from harken.daemon.understanding.phrasebook import reply
 
 MOST_JOINTS = 6
 MOST_REQUESTS = 5
@@ -32,13 +34,15 @@ def requests(
             continue
         after = replace(situation, last=Done(first.call, first.call.args) if first.call else None)
         nearest = Clause(clause.said[joint.end() : following.start()]) if following else right
+        by_and = "and" in joint[0].lower()
         for candidate in dict.fromkeys([nearest, right]):
-            if second := _second(first, candidate, "and" in joint[0].lower(), after, matcher):
-                if following is None:
-                    return [first, second]
+            if second := _second(first, candidate, by_and, after, matcher):
                 # It may have borrowed a verb, which what follows needs too.
                 rest = Clause(second.clause.said + right.said[len(candidate.said) :])
-                return [first, *requests(rest, after, matcher, room - 1)]
+                others = requests(rest, after, matcher, room - 1) if following else [second]
+                if first.say == reply("will_not") and by_and:  # The "don't" may reach this far.
+                    others = [replace(other, exact=False, sure=False) for other in others]
+                return [first, *others]
     return _each_choice(_one(clause, situation, matcher), matcher)
 
 

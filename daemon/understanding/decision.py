@@ -42,10 +42,15 @@ class Say:
 
 @dataclass(frozen=True)
 class Delegate:
-    """Run the language model's tool loop on `text`, offering it only these tools."""
+    """Run the language model's tool loop on `text`."""
 
     text: str
-    tools: tuple[str, ...]
+    parts: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each request in `text`, with the tools to offer for it."""
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(tool for _, tools in self.parts for tool in tools))
 
 
 @dataclass(frozen=True)

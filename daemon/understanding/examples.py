@@ -8,7 +8,6 @@ from random import Random
 
 import hassil
 
-from harken.config.errors import HarkenError
 from harken.daemon.agent.tool import SLOT, Parameter
 from harken.daemon.understanding.english import cues
 from harken.daemon.understanding.english.text import normalise
@@ -40,13 +39,6 @@ def as_template(example: str) -> str:
     return cues.strip_courtesy(" ".join(text.split()))
 
 
-def _parse(owner: str, example: str) -> hassil.Expression:
-    try:
-        return hassil.parse_sentence(as_template(example)).expression
-    except Exception:  # hassil reports a stray bracket with an assertion, or with one of several errors.
-        raise HarkenError(f"Tool {owner}: check the brackets in the example {example!r}.") from None
-
-
 def lesson(owner: str, entry: Entry, parameters: Sequence[Parameter] = ()) -> Lesson:
     """The same tool always gives the same lesson, whatever other tools there are."""
     random = Random(owner)
@@ -59,7 +51,7 @@ def lesson(owner: str, entry: Entry, parameters: Sequence[Parameter] = ()) -> Le
     examples = (*entry.templates, *entry.examples)
     most = max(1, min(SENTENCES_AN_EXAMPLE, SENTENCES_A_TOOL // len(examples)))
     for example in examples:
-        expression = _parse(owner, example)
+        expression = hassil.parse_sentence(as_template(example)).expression
         drawn = [" ".join(_draw(expression, random).split()) for _ in range(DRAWS_FOR_FRAMES)]
         outlines |= dict.fromkeys(drawn)
         filled = dict.fromkeys(SLOT.sub(lambda slot: random.choice(samples[slot[1]]), each) for each in drawn)

@@ -6,11 +6,12 @@ from dataclasses import replace
 from harken.daemon.agent import kinds
 from harken.daemon.agent.kinds import JSON
 from harken.daemon.agent.tool import Parameter
-from harken.daemon.understanding.arguments import Reader, Reading
+from harken.daemon.understanding.arguments import Reader
 from harken.daemon.understanding.clause import Clause
 from harken.daemon.understanding.decision import Situation, Step
 from harken.daemon.understanding.english import amounts, cues, times
 from harken.daemon.understanding.english.text import NUMBER, Span, number
+from harken.daemon.understanding.reading import Reading
 from harken.daemon.understanding.spotting import FREE
 
 
@@ -25,7 +26,7 @@ def read(
         reading.claim(wanted, Span(0, len(text), seconds))
         return reading
     hint = re.sub(r"\S*\d\S*", "", step.request)
-    reading = reader.read_fixed(clause, text, situation, {}, hint, prefer=about)
+    reading = reader.read_fixed(clause, text, situation, {}, hint, prefer=about or "")
     if wanted and wanted.kind in (*FREE, kinds.UNIT) and wanted.name not in reading.args:
         _read_the_rest(reader, reading, wanted)
     for each in reader.of_kind(kinds.CLOCK_TIME):

@@ -19,6 +19,10 @@ def placeholder(kind_name: str) -> str:
     return f"{{{kind_name}}}"
 
 
+def _alike(word: str) -> str:
+    return "a" if word == "an" else word
+
+
 class Frame:
     def __init__(self, spec: ToolSpec, outlines: Iterable[str]) -> None:
         kind_of = {placeholder(each.name): placeholder(each.kind.name) for each in spec.parameters}
@@ -32,7 +36,7 @@ class Frame:
         self.takes_unwanted = False
         for outline in outlines:
             raw = [EDGE, *SLOT.sub(r" \g<0> ", outline).split(), EDGE]
-            words = [kind_of.get(word, word) for word in raw]
+            words = [kind_of.get(word, _alike(word)) for word in raw]
             vocabulary.update(words)
             self.openers.add(words[1])
             if raw[-2].startswith("{"):
@@ -51,12 +55,12 @@ class Frame:
 
     def before(self, argument: str, words: Sequence[str]) -> int:
         """How many of the last of `words` an example also has just before the argument."""
-        context = (EDGE, *words[-CONTEXT:])
+        context = (EDGE, *map(_alike, words[-CONTEXT:]))
         reaches = range(1, min(CONTEXT, len(context)) + 1)
         return sum(context[-reach:] in self._before.get(argument, ()) for reach in reaches)
 
     def after(self, argument: str, words: Sequence[str]) -> int:
-        context = (*words[:CONTEXT], EDGE)
+        context = (*map(_alike, words[:CONTEXT]), EDGE)
         reaches = range(1, min(CONTEXT, len(context)) + 1)
         return sum(context[:reach] in self._after.get(argument, ()) for reach in reaches)
 

@@ -10,8 +10,10 @@ from harken.daemon.understanding import answers, compound, steps
 from harken.daemon.understanding.clause import Clause
 from harken.daemon.understanding.decision import Ask, Decision, Delegate, Say, Situation, Step, Talk, Tier
 from harken.daemon.understanding.english import cues
-from harken.daemon.understanding.matcher import Match, Matcher
+from harken.daemon.understanding.judging import Match
+from harken.daemon.understanding.matcher import Matcher
 from harken.daemon.understanding.phrasebook import reply
+from harken.daemon.understanding.spotting import FREE
 
 LONGEST_REQUEST = 600
 """In characters: about 40 seconds of speech."""
@@ -28,7 +30,9 @@ class Interpreter:
     def interpret(self, said: str, situation: Situation) -> Decision:
         """Changes nothing, so it can be asked about a guess that is then thrown away."""
         if len(said) > LONGEST_REQUEST:
-            return Decision("template", 1, then=Say(reply("too_long")))
+            # The model can answer a long question, but would only pretend to carry out a long order.
+            is_order = Clause(said[:100]).text.partition(" ")[0] in cues.ORDERS
+            return Decision("template", 1, then=Say(reply("too_long")) if is_order else Talk(said))
         clause = Clause(" ".join(said.encode(errors="replace").decode().split()))
         if not clause.whole:
             return Decision("template", 1, then=situation.pending)
@@ -61,8 +65,9 @@ class Interpreter:
         confidence = min(match.confidence for match in matches)
         if situation.follow_up and any(self._changes(match) and not match.sure for match in matches):
             return Decision(by, confidence)
-        if tools := self._for_the_model(matches):
-            return Decision("model", confidence, then=Delegate(clause.said, tools))
+        if self._needs_the_model(matches):
+            parts = tuple((match.clause.said, (match.call.tool,)) for match in matches if match.call)
+            return Decision("model", confidence, then=Delegate(clause.said, parts))
         calls, question = steps.advance([self._step(m) for m in matches if m.call and not m.say], self._specs)
         said = " ".join(dict.fromkeys(match.say for match in matches if match.say))
         talk = " ".join(match.clause.said for match in matches if not (match.call or match.say))
@@ -81,8 +86,16 @@ class Interpreter:
         confirm = steps.needs_confirming(spec, match.call, exact=match.exact, sure=match.sure)
         return Step(match.call, confirm, match.replaces, match.clause.text)
 
-    def _for_the_model(self, matches: list[Match]) -> tuple[str, ...]:
-        """The tools to offer, if one request needs another's result."""
-        if any(cues.DEPENDS.search(match.clause.text) for match in matches[1:]):
-            return tuple(dict.fromkeys(match.call.tool for match in matches if match.call))
-        return ()
+    def _needs_the_model(self, matches: list[Match]) -> bool:
+        """When one request needs another's result, or no example shows where a tool's arguments stand."""
+        for match in matches:
+            if not match.call or match.say:
+                return False
+            if self._changes(match) and not match.sure and self._specs[match.call.tool].confirm == "unsure":
+                return False  # The model would act on a doubt that the person should settle.
+        depends = any(cues.DEPENDS.search(match.clause.text) for match in matches[1:])
+        return depends or any(self._is_unreadable(match.call) for match in matches if match.call)
+
+    def _is_unreadable(self, call: Call) -> bool:
+        reader = self._matcher.readers[call.tool]
+        return not reader.entry.templates and any(each.required for each in reader.of_kind(*FREE))

@@ -2,53 +2,33 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from harken.daemon.agent import kinds
 from harken.daemon.agent.tool import Call, ToolSpec
-from harken.daemon.understanding.arguments import Reader, Reading
+from harken.daemon.understanding.arguments import Reader
+from harken.daemon.understanding.choices import Choices
 from harken.daemon.understanding.clause import Clause
-from harken.daemon.understanding.decision import Situation, Tier
+from harken.daemon.understanding.decision import Situation
 from harken.daemon.understanding.english import cues
 from harken.daemon.understanding.evidence import Evidence, Observer
 from harken.daemon.understanding.frames import Frame
+from harken.daemon.understanding.judging import Match, fit, judge
 from harken.daemon.understanding.meaning import Likeness, Meaning, is_added
 from harken.daemon.understanding.phrasebook import phrasebook, reply
 from harken.daemon.understanding.spotting import FREE
 from harken.daemon.understanding.templates import Hit, Templates
 
-SURE = 0.6
 LIKELY = 0.35
-"""Below `SURE` a changing call is confirmed, and below this no call is made."""
+"""Below this confidence, no call is made."""
 ONE_SKILL = 0.7
+"""Unless one skill's tools have this much between them."""
 SIMILAR = 0.4
 """The least likeness to one of the tool's sentences. A classifier is confident even about nonsense."""
-STANDS_IN = {False: 0.5, True: 0.7}
+STANDS_IN = {False: 0.4, True: 0.7}
 """How like an added tool a request must be to overrule "I can't", by whether that tool changes anything."""
+CLEAR_LEAD = 0.15
 CANDIDATES = 3
-TIMED = (kinds.CLOCK_TIME, kinds.DAY, kinds.DURATION, kinds.SHIFT, kinds.ITEMS, kinds.TEXT)
-# What a tool's odds are multiplied by when the sentence fits it badly.
-LACKING = 0.6
-UNUSED_NUMBER = 0.3
-STRAY_WORD = 0.88
-
-
-@dataclass(frozen=True)
-class Match:
-    """A call, or else a fixed reply, or else neither: the request is only talk."""
-
-    clause: Clause
-    by: Tier
-    confidence: float
-    call: Call | None = None
-    exact: bool = False
-    sure: bool = False
-    say: str = ""
-    """With a call, why it cannot be made."""
-    replaces: Call | None = None
-    explained: bool = True
-    """Whether every word is part of an argument or of an example."""
 
 
 class Matcher:
@@ -65,6 +45,16 @@ class Matcher:
                 spec, phrasebook().entry(spec), frames[spec.name], skills[spec.name.partition(".")[0]]
             )
             for spec in specs
+        }
+        self._choices = Choices(
+            choice for spec in specs for each in spec.parameters for choice in each.choices
+        )
+        self._ordinary = cues.FUNCTION_WORDS.union(*skills.values())
+        # A command whose own examples are questions can be asked, though it counts as changing.
+        self._unaskable = {
+            spec.name
+            for spec in specs
+            if spec.changes and not any(Clause(example).is_question for example in spec.examples)
         }
         self.openers = frozenset(word for frame in frames.values() for word in frame.openers)
 
@@ -101,7 +91,9 @@ class Matcher:
         return Match(clause, "template", 1, Call(hit.tool, reading.args), exact, True, reading.problem)
 
     def _by_meaning(self, clause: Clause, evidence: Evidence, situation: Situation) -> Match:
-        ranking = self._meaning.rank(clause.text, evidence.features)
+        text = self._choices.respell(clause.text, self._ordinary)
+        evidence = evidence if text == clause.text else self.observer.observe(text)
+        ranking = self._meaning.rank(text, evidence.features)
         if clause.is_question:
             ranking = self._without_changes(ranking)
         topic = next((each for each in ranking if each.label not in self.readers), Likeness("", 0, 0))
@@ -115,23 +107,24 @@ class Matcher:
             if found.confidence >= max(LIKELY, topic.probability) or share >= ONE_SKILL:
                 return found
         say = phrasebook().topics[topic.label.strip()].say if topic.probability >= LIKELY else ""
-        for each in sorted(tools, key=lambda each: -each.similarity) if say else ():
+        for each in sorted(tools, key=lambda each: -each.similarity):
             spec = self.readers[each.label].spec
-            if is_added(spec) and each.similarity >= STANDS_IN[spec.changes]:
+            # With two examples a tool is never very probable, but it can still be the nearest by far.
+            is_nearest = each.similarity >= max(topic.similarity, SIMILAR) + CLEAR_LEAD
+            if is_added(spec) and (is_nearest or (say and each.similarity >= STANDS_IN[spec.changes])):
                 return self._best_fit([replace(each, probability=LIKELY)], clause, situation)
         return Match(clause, "meaning", topic.probability, say=say)
 
     def _without_changes(self, ranking: list[Likeness]) -> list[Likeness]:
         """A question changes nothing. What spoke for `alarm.set` speaks for `alarm.list` instead."""
-        changing = {name for name, reader in self.readers.items() if reader.spec.changes}
         shares: dict[str, float] = defaultdict(float)
         for each in ranking:
-            if each.label in changing:
+            if each.label in self._unaskable:
                 shares[self.readers[each.label].skill] += each.probability
         kept = [
             replace(each, probability=each.probability + shares.pop(each.label.partition(".")[0], 0) / 2)
             for each in ranking
-            if each.label not in changing
+            if each.label not in self._unaskable
         ]
         return sorted(kept, key=lambda each: -each.probability)
 
@@ -140,65 +133,14 @@ class Matcher:
         readers = [self.readers[each.label] for each in candidates]
         readings = [reader.read(clause, situation) for reader in readers]
         odds = [
-            each.probability * _fit(reader.spec, reading)
+            each.probability * fit(reader.spec, reading)
             for each, reader, reading in zip(candidates, readers, readings, strict=True)
         ]
         best = odds.index(max(odds))
         confidence = odds[best] / sum(odds) * sum(each.probability for each in candidates)
-        doubt = STRAY_WORD ** min(len(readings[best].strays) + readings[best].guessed, 4)
-        # The more probable the tool, the less a few odd words count against it.
-        return _judge(readers[best], readings[best], confidence * doubt ** (4 * (1 - confidence)))
+        return judge(readers[best], readings[best], confidence)
 
 
 def _is_similar(likeness: Likeness) -> bool:
     """Long free words dilute a sentence's meaning, so a very probable tool needs less likeness."""
     return likeness.similarity >= SIMILAR - 0.1 * (likeness.probability > 0.9)
-
-
-def _leaves_a_number(reading: Reading) -> bool:
-    return any(word[0].isdigit() and word not in cues.VAGUE_WORDS for word in reading.strays)
-
-
-def _fit(spec: ToolSpec, reading: Reading) -> float:
-    lacks = not reading.problem and any(
-        each.required and each.name not in reading.args for each in spec.parameters
-    )
-    return LACKING**lacks * UNUSED_NUMBER ** _leaves_a_number(reading)
-
-
-def _judge(reader: Reader, reading: Reading, confidence: float) -> Match:
-    clause, spec, puzzled = reading.clause, reader.spec, reader.entry.puzzled
-    if spec.changes and _is_negated(reader, reading):
-        return Match(clause, "meaning", confidence, say=reply("will_not"))
-    if (
-        puzzled
-        and reading.strays
-        and not reading.args.keys() & {puzzled["without"], "place"}
-        and not reading.problem
-    ):
-        call = None if spec.changes else Call(spec.name, reading.args)
-        return Match(clause, "meaning", confidence, call, say=puzzled["say"])
-    if spec.changes and not reader.of_kind(*TIMED) and cues.LATER.search(" ".join(reading.words())):
-        return Match(clause, "meaning", confidence, Call(spec.name, reading.args), say=reply("not_later"))
-    # "Cancel the alarm for the thing" must not cancel just any alarm.
-    unexplained = _leaves_a_number(reading) or bool(spec.parameters and reading.strays and not reading.args)
-    will_ask = any(each.required and each.name not in reading.args for each in spec.parameters)
-    sure = confidence >= SURE and (will_ask or not unexplained)
-    return Match(
-        clause,
-        "meaning",
-        confidence,
-        Call(spec.name, reading.args),
-        sure=sure,
-        say=reading.problem,
-        explained=not reading.strays,
-    )
-
-
-def _is_negated(reader: Reader, reading: Reading) -> bool:
-    """ "I don't need the alarm" asks for `alarm.cancel`, whose examples say so, and never for `alarm.set`."""
-    frame, outside = reader.frame, " ".join(reading.words())
-    verbs = (frame.openers - cues.FUNCTION_WORDS) | cues.ACTIONS
-    if any(verb in verbs and verb not in frame.negated for verb in cues.negated_words(outside)):
-        return True
-    return cues.is_unwanted(outside) and not frame.takes_unwanted

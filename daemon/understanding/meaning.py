@@ -15,21 +15,24 @@ import numpy as np
 from harken.daemon.agent.tool import ToolSpec
 from harken.daemon.understanding import classifier, examples
 from harken.daemon.understanding.embedding import Embedder, Vectors
+from harken.daemon.understanding.english import cues
 from harken.daemon.understanding.evidence import Observer
 from harken.daemon.understanding.phrasebook import phrasebook, table
 
 log = logging.getLogger(__name__)
 
+Sentences = Mapping[str, list[str]]
+
 CACHES_KEPT = 4
 TAKEN_OVER = 0.7
-"""A topic's sentence that is this like one of an added tool's is left out, so that the tool wins."""
+"""How like an added tool's sentence a topic's must be to give way."""
 
 
 @dataclass(frozen=True)
 class Learnt:
-    sentences: Mapping[str, list[str]]
+    sentences: Sentences
     """By label: a tool's name, or a topic's with a space before it."""
-    outlines: Mapping[str, list[str]]
+    outlines: Sentences
     vectors: Vectors
     """One for each sentence, in order."""
     model: classifier.Classifier
@@ -76,7 +79,7 @@ class Meaning:
         learnt = Learnt.load(file)
         if learnt is None:
             older = sorted(cache.glob(f"{family}-*.npz"), key=_age)
-            learnt = self._learn(specs, observer, Learnt.load(older[0]) if older else None)
+            learnt = self._learn(specs, observer, next(filter(None, map(Learnt.load, older)), None))
             _keep(learnt, file)
         self.outlines = learnt.outlines
         self._labels, self._vectors, self._model = list(learnt.sentences), learnt.vectors, learnt.model
@@ -94,16 +97,13 @@ class Meaning:
         log.info("Learning the examples of %d tools", len(specs), extra={"HARKEN_EVENT": "meaning.learning"})
         book = phrasebook()
         lessons = {spec.name: examples.lesson(spec.name, book.entry(spec), spec.parameters) for spec in specs}
-        sentences = {name: lesson.sentences for name, lesson in lessons.items()}
+        sentences: Sentences = {name: lesson.sentences for name, lesson in lessons.items()}
         topics = {f" {name}": examples.lesson(name, entry).sentences for name, entry in book.topics.items()}
         known = dict(zip(_flat(earlier.sentences), earlier.vectors, strict=True)) if earlier else {}
-        for sentence in _flat(sentences | topics):
+        for sentence in _flat({**sentences, **topics}):
             if sentence not in known:  # Rounded as the cache rounds, so that its history changes nothing.
                 known[sentence] = self._embedder.embed(sentence).astype(np.float16).astype(np.float32)
-        added = np.array([known[each] for spec in specs if is_added(spec) for each in sentences[spec.name]])
-        for topic, own in topics.items():
-            if kept := [each for each in own if not len(added) or (added @ known[each]).max() < TAKEN_OVER]:
-                sentences[topic] = kept
+        sentences = _with_topics(sentences, topics, [spec for spec in specs if is_added(spec)], known)
         vectors = np.array([known[sentence] for sentence in _flat(sentences)])
         features = [observer.observe(sentence).features for sentence in _flat(sentences)]
         labels = [label for label, own in enumerate(sentences.values()) for _ in own]
@@ -113,12 +113,29 @@ class Meaning:
         )
 
 
+def _with_topics(
+    tools: Sentences, topics: Sentences, added: Sequence[ToolSpec], vectors: Mapping[str, Vectors]
+) -> Sentences:
+    """A topic gives way to an added tool. One that only reads also inherits the topic's questions."""
+    owners = [spec for spec in added for _ in tools[spec.name]]
+    theirs = np.array([vectors[sentence] for spec in added for sentence in tools[spec.name]])
+    merged = {label: list(own) for label, own in tools.items()}
+    for topic, own in topics.items():
+        for sentence in own:
+            likeness = theirs @ vectors[sentence] if owners else np.zeros(1)
+            if likeness.max() < TAKEN_OVER:
+                merged.setdefault(topic, []).append(sentence)
+            elif not (owner := owners[likeness.argmax()]).changes and cues.is_question(sentence):
+                merged[owner.name].append(sentence)
+    return merged
+
+
 def is_added(spec: ToolSpec) -> bool:
     """Whether a tool exists only by this device's configuration."""
     return spec.name not in phrasebook().tools or any(parameter.choices for parameter in spec.parameters)
 
 
-def _flat(sentences: Mapping[str, list[str]]) -> list[str]:
+def _flat(sentences: Sentences) -> list[str]:
     return [sentence for own in sentences.values() for sentence in own]
 
 

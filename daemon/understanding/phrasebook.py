@@ -11,6 +11,7 @@ from typing import Any
 from harken.daemon.agent.tool import ToolSpec
 from harken.daemon.understanding.english.times import Habit
 
+_SYNTAX = re.compile(r"[][(){}|]")
 FOLDER = files("harken.config") / "english"
 
 
@@ -36,7 +37,10 @@ class Phrasebook:
     def entry(self, spec: ToolSpec) -> Entry:
         """A built-in tool's entry. Any other tool's examples serve as templates too."""
         if spec.examples or spec.name not in self.tools:
-            return Entry(spec.examples, () if spec.examples else (spec.description,))
+            about = (spec.description, " ".join(reversed(spec.name.split("."))).replace("_", " "))
+            return Entry(
+                spec.examples, () if spec.examples else tuple(_SYNTAX.sub(" ", each) for each in about)
+            )
         return self.tools[spec.name]
 
 

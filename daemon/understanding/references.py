@@ -5,12 +5,14 @@ from dataclasses import replace
 from harken.daemon.agent import kinds
 from harken.daemon.agent.tool import Args, Call, ToolSpec
 from harken.daemon.understanding import fragments
-from harken.daemon.understanding.arguments import Reader, Reading
+from harken.daemon.understanding.arguments import Reader
 from harken.daemon.understanding.clause import Clause
 from harken.daemon.understanding.decision import Done, Situation, Step
 from harken.daemon.understanding.english import cues
-from harken.daemon.understanding.matcher import Match, Matcher
+from harken.daemon.understanding.judging import Match
+from harken.daemon.understanding.matcher import Matcher
 from harken.daemon.understanding.phrasebook import reply
+from harken.daemon.understanding.reading import Reading
 from harken.daemon.understanding.spotting import FREE
 
 MOST_WORDS = 12

@@ -1,6 +1,7 @@
 """Small words that change what a sentence does: courtesy, questions, negation, yes and no, "it"."""
 
 import re
+from collections.abc import Sequence
 
 from harken.daemon.understanding.english.text import phrase
 
@@ -13,7 +14,7 @@ FUNCTION_WORDS = frozenset(
         have has had will would can could should shall may might must what which when where who how why there
         here please now just also too again still already currently right really very new current next last
         whole entire everything anything something nothing thing things item items stuff thanks okay ok
-        yes hey well actually anymore only""",
+        yes hey well actually anymore only whichever whatever""",
     )
 )
 VAGUE_WORDS = frozenset(
@@ -34,6 +35,7 @@ VAGUE_WORDS = frozenset(
     }
 )
 THINGS = frozenset({"timer", "alarm", "reminder", "list"})
+DEFINITE = ("the ", "my ", "our ")
 USUAL_NAMES = frozenset({"todo"})
 ENDS_ITEMS = frozenset(
     {
@@ -104,6 +106,8 @@ ACTIONS = frozenset(
     }
     | {"stop", "change", "play", "tell", "call", "make", "remind", "wake"}
 )
+ORDERS = ACTIONS - {"tell"}
+OATHS = frozenset({"damn", "damned", "darn", "bloody", "stupid", "blasted", "noisy", "annoying", "fucking"})
 ARTICLES = re.compile(r"^(?:(?:to|a|an|the|some|more|my|our|also|any|that|those|these) )+")
 NOT_IN_NAMES = FUNCTION_WORDS - {"up", "down", "out", "over"}
 _PREPOSITION = re.compile(r"(?:^| )(?:at|for|by|in|(on)|around|after)$")
@@ -196,6 +200,7 @@ JOINT = re.compile(
     re.IGNORECASE,
 )
 DEPENDS = phrase(r"that (?:many|much|long|number|amount)|the (?:result|answer|total)")
+THE_ONE = re.compile(r"^(the .+) one\W*$", re.IGNORECASE)
 ORDINALS = {"1st": 0, "former": 0, "second": 1, "3rd": 2, "4th": 3, "5th": 4, "last": -1, "latter": -1}
 EVERY = phrase(r"all|both|everything|(?:every|each|any)(?! (?:\w*day|morning|evening|night|week\w*|more)\b)")
 
@@ -281,6 +286,14 @@ def flag(text: str, name: str) -> bool | None:
     if phrase(rf"(?:no|not|without)(?: the| an?| any)? {name}|{name} off").search(text):
         return False
     return True if phrase(name).search(text) else None
+
+
+def qualifiers(before: Sequence[str], after: Sequence[str]) -> list[str]:
+    """The words that say which one: "porch" in "the porch lamp", "cellar" in "the lamp in the cellar"."""
+    found = [before[-1]] if before and any(f"{word} " in DEFINITE for word in before[-3:-1]) else []
+    if place := re.match(r"(?:(?:on|off) )?(?:in|on|at|by) (?:the|my|our) (\S+)", " ".join(after)):
+        found.append(place[1])
+    return [word for word in found if word not in OATHS]
 
 
 def widened(text: str, start: int, end: int) -> tuple[int, int]:

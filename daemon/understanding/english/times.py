@@ -24,7 +24,7 @@ _TIME = phrase(
     r"(?: (?P<half_day>[ap]m))?"
     r"(?P<part> (?:in the (?:morning|afternoon|evening)|at night))?"
 )
-_LEADS = re.compile(r"(?:^|\b(?:at|for|by|around|about|until|till|to|from|is|it|that|before) )$")
+_LEADS = re.compile(r"(?:^|^the |\b(?:at|for|by|around|about|until|till|to|from|is|it|that|before) )$")
 _FOLLOWS = re.compile(r" (?:alarm|reminder|tomorrow|tonight|today|this|every|on)\b| #")
 _MORNING = phrase(r"mornings?|breakfast|sunrise|dawn")
 _LATER = phrase(r"afternoons?|evenings?|tonight|nights?|dinner|supper|lunch|nap|bed|bedtime")
