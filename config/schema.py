@@ -1,6 +1,7 @@
 """Every setting, with its default. The reference in the manual is generated from these classes."""
 
 import os
+from datetime import time
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
@@ -70,6 +71,21 @@ class Conversation(Section):
     """The history is dropped after this long with no turn."""
 
 
+class Notify(Section):
+    quiet_hours: tuple[time, time] | None = None
+    """From and until, such as `["22:00", "07:00"]`. Only alarms and timers are heard in between."""
+    ring_seconds: float = Field(default=60, ge=1, le=540)
+    """How long an alarm or timer rings before it counts as missed."""
+    ring_volume: int = Field(default=60, ge=1, le=100)
+    """The least volume of a ring, in percent."""
+
+    def is_quiet(self, now: time) -> bool:
+        if self.quiet_hours is None:
+            return False
+        start, end = (bound.replace(tzinfo=None) for bound in self.quiet_hours)
+        return start <= now < end if start <= end else not end <= now < start
+
+
 class Log(Section):
     level: Literal["debug", "info", "warning", "error"] = "info"
     """`debug` adds every change of state."""
@@ -89,6 +105,7 @@ class Settings(Section):
     gpio: Gpio = Field(default_factory=Gpio)
     models: Models = Field(default_factory=Models)
     conversation: Conversation = Field(default_factory=Conversation)
+    notify: Notify = Field(default_factory=Notify)
     log: Log = Field(default_factory=Log)
     commands: Commands = ()
     outputs: Outputs = ()

@@ -3,21 +3,37 @@
 import logging
 import resource
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.metadata import version
 
 from harken.config.catalogue import ROLES, Role
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
-from harken.daemon.actors import gateway, listener, panel, reactor, session, speaker, stage, transport
+from harken.daemon import journal
+from harken.daemon.actors import (
+    gateway,
+    listener,
+    notifier,
+    panel,
+    reactor,
+    router,
+    session,
+    speaker,
+    stage,
+    transport,
+)
 from harken.daemon.control.server import ControlServer
+from harken.daemon.device import LiveDevice
 from harken.daemon.kit import Kit
 from harken.daemon.models import store
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.clock import SystemClock
 from harken.daemon.runtime.messages import Envelope
 from harken.daemon.runtime.system import System
+from harken.daemon.skills.context import Context
+from harken.daemon.skills.toolbox import load_tools
 from harken.hardware.card import Card
+from harken.hardware.pins import pin_factory
 from harken.hardware.portaudio import PortAudioCard
 
 log = logging.getLogger(__name__)
@@ -26,9 +42,11 @@ log = logging.getLogger(__name__)
 ACTORS = (
     transport.Transport,
     speaker.Speaker,
+    router.Router,
     reactor.Reactor,
     listener.Listener,
     session.Session,
+    notifier.Notifier,
     panel.Panel,
     gateway.Gateway,
 )
@@ -54,22 +72,27 @@ class Daemon:
 @contextmanager
 def running(settings: Settings, card: Card | None = None) -> Iterator[Daemon]:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the last minute of audio.
-    with ControlServer() as server:
+    system = System(SystemClock())
+    device = LiveDevice(system)
+    pins = pin_factory() if settings.outputs else None
+    # The server comes first, so that a second daemon is refused before it touches a pin or the database.
+    with ControlServer() as server, closing(Context.open(settings, device, pins)) as context:
+        toolbox = load_tools(settings)
         models = {role: _fetch(store.locate(role, getattr(settings.models, role))) for role in ROLES}
-        _log_start(settings, models)
+        _log_start(context, models)
         audio = settings.audio
-        kit = Kit(settings, models, card or PortAudioCard(audio.input, audio.output, audio.buffer_ms))
-        system = System(SystemClock())
-        root = system.create(stage.Stage, kit, ACTORS)
+        card = card or PortAudioCard(audio.input, audio.output, audio.buffer_ms)
+        root = system.create(stage.Stage, Kit(settings, models, card, toolbox, context, device), ACTORS)
         daemon = Daemon(system, root)
         root.begin()  # Here, so that every actor has its address before the first client comes.
         system.launch(root)
+        context.database.watch(lambda: daemon.send("notifier", notifier.Review()))
         server.start(lambda command: daemon.send("gateway", command))
         try:
             yield daemon
         finally:
             daemon.stop()
-            daemon.wait()
+            journal.note_exit("clean" if daemon.wait() else "failed")
 
 
 def _fetch(model: store.Model) -> store.Model:
@@ -81,9 +104,17 @@ def _fetch(model: store.Model) -> store.Model:
         return model
 
 
-def _log_start(settings: Settings, models: dict[Role, store.Model]) -> None:
-    fields = {"version": version("harken"), "board": settings.board}
+def _log_start(context: Context, models: dict[Role, store.Model]) -> None:
+    fields = {"version": version("harken"), "board": context.settings.board, "clock": context.clock.trust}
+    fields["last_exit"] = journal.last_exit()
     fields |= {f"model_{role}": model.name for role, model in models.items()}
     extra = {f"HARKEN_{name.upper()}": value for name, value in fields.items()} | {"HARKEN_EVENT": "start"}
     names = ", ".join(model.name for model in models.values())
-    log.info("Harken %s is starting with %s", fields["version"], names, extra=extra)
+    log.info(
+        "Harken %s is starting with %s. Clock: %s. Last exit: %s.",
+        fields["version"],
+        names,
+        fields["clock"],
+        fields["last_exit"],
+        extra=extra,
+    )

@@ -1,5 +1,6 @@
 """What a conversation looks like from outside. Any actor may subscribe to these."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 
@@ -22,6 +23,33 @@ class TurnEnded:
     outcome: str
     timings_ms: dict[str, int]
     """When each stage was reached, counted from the end of the request."""
+    reply: str
+
+
+@dataclass(frozen=True)
+class ToolRan:
+    tool: str
+    args: Mapping[str, object]
+    outcome: str
+    ms: int
+
+
+@dataclass(frozen=True)
+class Notified:
+    """A notice has been heard to its end, or dismissed."""
+
+    label: str
+    text: str
+    priority: str
+    acknowledged: bool
+
+
+@dataclass(frozen=True)
+class Attention:
+    """Whether something is ringing, and whether something has been missed."""
+
+    ringing: bool
+    missed: bool
 
 
 def describe(timings_ms: dict[str, int]) -> str:

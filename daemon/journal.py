@@ -4,9 +4,12 @@ import logging
 import os
 import sys
 import traceback
+from contextlib import suppress
+from pathlib import Path
 
 from systemd.journal import JournalHandler
 
+from harken.config import paths
 from harken.config.schema import Log
 
 
@@ -38,3 +41,22 @@ def _stderr_is_the_journal() -> bool:
     # The variable alone is not enough, since a desktop's terminals inherit it.
     stream = os.fstat(sys.stderr.fileno())
     return os.environ.get("JOURNAL_STREAM") == f"{stream.st_dev}:{stream.st_ino}"
+
+
+def last_exit() -> str:
+    """How the last run ended. Until `note_exit`, this run counts as a crash or a power cut."""
+    try:
+        how = _exit_file().read_text(encoding="ascii", errors="replace")[:40]
+    except OSError:
+        how = "none"
+    note_exit("crash or power cut")
+    return how
+
+
+def note_exit(how: str) -> None:
+    with suppress(OSError):  # A full disk is reported by the database.
+        _exit_file().write_text(how, encoding="ascii")
+
+
+def _exit_file() -> Path:
+    return paths.state_dir() / "last-exit"

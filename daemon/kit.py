@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 
 from harken.config.catalogue import Role
 from harken.config.schema import Settings
+from harken.daemon.device import LiveDevice
 from harken.daemon.models.store import Model
+from harken.daemon.skills.context import Context
+from harken.daemon.skills.toolbox import Toolbox
 from harken.daemon.speech.activity import RATE
 from harken.daemon.workers.cores import Cores
 from harken.daemon.workers.voice import SLOT_SAMPLES, SLOTS
@@ -18,6 +21,9 @@ class Kit:
     settings: Settings
     models: Mapping[Role, Model]
     card: Card
+    toolbox: Toolbox
+    context: Context
+    device: LiveDevice
     microphone: Tape = field(default_factory=lambda: Tape(64 * RATE))
     """Longer than the longest utterance and the time that it takes to transcribe."""
     voice: Tape = field(default_factory=lambda: Tape(SLOTS * SLOT_SAMPLES))

@@ -3,8 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Stage = Literal["transcript", "first_token", "first_audio", "commit", "first_sound", "reply"]
-Outcome = Literal["answered", "interrupted", "unspoken", "failed", "timeout"]
+from harken.daemon.agenda.notices import Priority
+from harken.daemon.events import describe
+
+Stage = Literal["transcript", "understood", "first_token", "first_audio", "commit", "first_sound", "reply"]
+Outcome = Literal["answered", "interrupted", "displaced", "unspoken", "failed", "timeout"]
+"""The person interrupts; an urgent notice or a restart displaces."""
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,12 @@ class Turn:
     asked_at: float
     ticket: int | None = None
     """Of the client that typed the request and waits for the reply."""
+    notice: Priority | None = None
+    """Set if Harken speaks unasked."""
+    decision: dict[str, object] = field(default_factory=dict)
     reply: str = ""
     failed: bool = False
+    asks: bool = False
     timings_ms: dict[str, int] = field(default_factory=dict)
     _sounding: tuple[Sounding, float] | None = None
 
@@ -47,3 +55,15 @@ class Turn:
         words = chunk.text.split()
         share = (time - began) / chunk.seconds
         return " ".join(chunk.earlier.split() + words[: int(len(words) * share)])
+
+    def log_entry(self, outcome: Outcome, heard: str | None) -> tuple[str, dict[str, object]]:
+        """A message and its journal fields. They hold the turn's words only if `heard` is given."""
+        fields: dict[str, object] = {"turn": self.id, "outcome": outcome}
+        fields |= {name: value for name, value in self.decision.items() if value is not None}
+        fields |= {f"ms_{stage}": ms for stage, ms in self.timings_ms.items()}
+        subject = "a notice" if self.notice else fields.get("tool", "talk")
+        text = f"Turn {self.id} {outcome} ({subject}): {describe(self.timings_ms)}"
+        if heard is not None:
+            fields |= {"request": self.request, "reply": heard}
+            text += f": {self.request!r} -> {heard!r}"
+        return text, fields

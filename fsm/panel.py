@@ -25,6 +25,7 @@ PANEL = Table(
         Row("opening", "Timeout", "released"),
         Row(ANY, "Down", STAY, "note_edge"),
         Row(ANY, "Up", STAY, "note_edge"),
-        Row(ANY, "StateChanged", STAY, "light"),
+        Row(ANY, "StateChanged", STAY, "note_state light"),
+        Row(ANY, "Attention", STAY, "note_attention light"),
     ],
 )

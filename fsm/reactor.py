@@ -1,29 +1,53 @@
-"""One request at a time, from its words to the words of the reply."""
+"""One request at a time: understood, acted on, and answered."""
 
 from harken.fsm.table import ANY, STAY, Row, Table
 
-RUNNING = "deferring thinking generating"
+RUNNING = "understanding planning deferring acting choosing thinking generating"
 
 REACTOR = Table(
-    # Idle's timeout is a setting: after it, the conversation is over.
-    states={"idle": 300, "deferring": 15, "thinking": 40, "generating": 15},
+    states={
+        "idle": 300,  # A setting. After it, the conversation is over.
+        "understanding": 30,
+        "planning": 5,
+        "deferring": 15,
+        "acting": 320,  # The router keeps each tool's own, shorter time.
+        "choosing": 120,
+        "thinking": 120,
+        "generating": 30,
+    },
     rows=[
-        # A model that cannot rewind its cache would pay dearly for a wrong guess.
-        Row("idle", "Respond", "thinking", "begin generate", when="may_start"),
-        Row("idle", "Respond", "deferring", "begin"),
-        Row("deferring", "Commit", "thinking", "generate"),
+        Row("idle", "Respond", "understanding", "understand"),
+        Row("understanding", "Decision", "planning", "report plan"),
+        Row("understanding", "JobFailed", "planning", "plan_without_tools", when="lost_decision"),
+        Row("idle", "Narrate", "planning", "plan_narration"),
+        # The run yields its next step, which arrives here as a message.
+        Row("planning", "Call", "acting", "call", when="may_call"),
+        Row("planning", "Prompt", "thinking", "generate", when="may_talk"),
+        Row("planning", "Prompt", "choosing", "generate", when="may_choose"),
+        Row("planning", "Say", "planning", "say advance"),
+        Row("planning", "End", "idle", "conclude"),
+        # What cannot be taken back waits until the guess is certain.
+        Row("planning", "Call", "deferring", "defer"),
+        Row("planning", "Prompt", "deferring", "defer"),
+        Row("deferring", "Commit", "planning", "note_commit resume"),
+        Row(ANY, "Commit", STAY, "note_commit"),
+        Row("acting", "Ran", "planning", "take_result"),
+        # A call is written under a grammar, and never reaches the voice.
+        Row("choosing", "Piece", "choosing", "collect"),
+        Row("choosing", "Generated", "planning", "take_output"),
         Row("thinking", "Piece", "generating", "relay note_first_token"),
         Row("generating", "Piece", "generating", "relay"),
-        Row("generating", "Generated", "idle", "conclude"),
+        Row("generating", "Generated", "planning", "advance"),
         Row("thinking", "Generated", "idle", "apologise"),
-        Row("thinking", "Overflowed", "idle", "refuse"),
-        Row("thinking generating", "JobFailed", "idle", "apologise", when="lost_reply"),
-        Row(RUNNING, "Timeout", "idle", "apologise"),
+        Row("thinking choosing", "Overflowed", "idle", "refuse"),
+        Row("choosing thinking generating", "JobFailed", "idle", "apologise", when="lost_reply"),
+        Row(RUNNING, "Timeout", "idle", "cancel apologise"),
         Row(RUNNING, "Cancel", "idle", "cancel"),
-        Row("idle", "Timeout", STAY, "forget"),
-        Row(ANY, "Remember", STAY, "remember"),
-        Row(ANY, "Loaded", STAY, "warm_up"),
+        Row("idle", "Timeout", STAY, "forget prime"),
+        Row(ANY, "Concluded", STAY, "remember prime"),
+        Row(ANY, "Lapse", STAY, "lapse"),
+        Row(ANY, "Loaded", STAY, "note_model prime"),
         Row(ANY, "Trimmed", STAY, "trim"),
-        *(Row(ANY, event) for event in ["Cancel", "Commit", "JobFailed"]),
+        *(Row(ANY, event) for event in ["Cancel", "JobFailed"]),
     ],
 )

@@ -3,7 +3,7 @@
 from harken.fsm.table import ANY, STAY, Row, Table
 
 SPEAKER = Table(
-    states={"idle": None, "preparing": 20, "speaking": 70},
+    states={"idle": None, "preparing": 20, "speaking": 340},
     rows=[
         # A guess is synthesised at once, but nothing is played until the session grants the floor.
         Row("idle", "Say", "preparing", "write"),

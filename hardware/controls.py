@@ -16,6 +16,7 @@ class Pattern(Enum):
     FAST = (0.1, 0.1)
     SLOW = (0.5, 0.5)
     BLIP = (0.1, 2.9)
+    WINK = (2.9, 0.1)
 
 
 class Controls:

@@ -8,7 +8,7 @@ from typing import Any
 from harken.daemon.actors import panel, session
 from harken.daemon.control import protocol
 from harken.daemon.control.connection import Client
-from harken.daemon.events import Heard, Said, TurnEnded
+from harken.daemon.events import Attention, Heard, Notified, Said, ToolRan, TurnEnded
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -34,7 +34,7 @@ class Lift:
 
 class Gateway(Actor):
     table = GATEWAY
-    subscriptions = (StateChanged, Health, Heard, Said, TurnEnded)
+    subscriptions = (StateChanged, Health, Heard, Said, ToolRan, Notified, Attention, TurnEnded)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
@@ -63,6 +63,9 @@ class Gateway(Actor):
     def lift(self, lift: Lift) -> None:
         self.send(panel.Up())
         lift.client.finish({})
+
+    def notify(self, notify: protocol.Notify) -> None:
+        self.send(notify, to="notifier")
 
     def report(self, status: protocol.Status) -> None:
         stages = dict.fromkeys(stage for turn in self._timings for stage in turn)

@@ -47,6 +47,13 @@ class Rewatch:
     pass
 
 
+@dataclass(frozen=True)
+class Complete:
+    """These words are a command that leaves nothing to add."""
+
+    text: str
+
+
 @dataclass
 class Utterance:
     """Positions on the microphone's tape."""
@@ -56,6 +63,7 @@ class Utterance:
     transcribed: int = 0
     spoken_at: float = 0
     text: str = ""
+    complete_text: str = ""
 
 
 class Listener(Actor):
@@ -134,6 +142,9 @@ class Listener(Actor):
 
     # Its end
 
+    def note_complete(self, complete: Complete) -> None:
+        self._current.complete_text = complete.text
+
     def ends_request(self, lull: Lull) -> bool:
         return self._is_long_enough(lull) and is_speech(self._current.text)
 
@@ -182,4 +193,6 @@ class Listener(Actor):
         self._recognizer.submit(recognizer.Transcribe(self._current.start, end))
 
     def _is_long_enough(self, lull: Lull) -> bool:
-        return lull.settled and lull.seconds >= pause_needed(self._current.text) * self._settings.patience
+        text = self._current.text
+        needed = pause_needed(text, complete=text == self._current.complete_text)
+        return lull.settled and lull.seconds >= needed * self._settings.patience

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from harken.config.errors import HarkenError
 from harken.daemon.actors import session
+from harken.daemon.events import Attention
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -16,6 +17,7 @@ from harken.hardware.pins import pin_factory
 PART = "button"
 SESSION_PATTERNS = {
     "listening": Pattern.STEADY,
+    "hearing": Pattern.STEADY,
     "guessing": Pattern.STEADY,
     "thinking": Pattern.FAST,
     "speaking": Pattern.SLOW,
@@ -35,7 +37,7 @@ class Up(Control):
 
 class Panel(Actor):
     table = PANEL
-    subscriptions = (StateChanged,)
+    subscriptions = (StateChanged, Attention)
     parts = (PART,)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
@@ -44,7 +46,7 @@ class Panel(Actor):
         self._controls: Controls | None = None
         self._down = False
         self._states: dict[str, str] = {}
-        self._pattern = Pattern.DARK
+        self._pattern = self._resting = Pattern.DARK
 
     def on_start(self) -> None:
         button, led = (None if pin == "none" else pin for pin in (self._pins.button, self._pins.led))
@@ -80,9 +82,16 @@ class Panel(Actor):
     def report_stuck(self, _: Timeout) -> None:
         self.log(logging.WARNING, "button.stuck", "The button has been down for too long. Check its wiring.")
 
-    def light(self, change: StateChanged) -> None:
+    def note_state(self, change: StateChanged) -> None:
         self._states[change.actor] = change.state
-        at_rest = STAGE_PATTERNS.get(self._states.get("stage", "starting"), Pattern.DARK)
+
+    def note_attention(self, attention: Attention) -> None:
+        self._resting = (
+            Pattern.FAST if attention.ringing else Pattern.WINK if attention.missed else Pattern.DARK
+        )
+
+    def light(self, _: object) -> None:
+        at_rest = STAGE_PATTERNS.get(self._states.get("stage", "starting"), self._resting)
         pattern = SESSION_PATTERNS.get(self._states.get("session", ""), at_rest)
         if self._controls and pattern is not self._pattern:
             self._pattern = pattern

@@ -1,11 +1,14 @@
 """The session: grants the floor, and keeps the record of each turn."""
 
 import logging
+import re
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
-from harken.daemon.actors import gateway, listener, reactor, speaker
-from harken.daemon.events import Heard, Said, TurnEnded, describe
+from harken.daemon.actors import gateway, listener, notifier, reactor, speaker
+from harken.daemon.agenda.notices import Notice, Priority
+from harken.daemon.device import Dismiss
+from harken.daemon.events import Attention, Heard, Said, TurnEnded
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -14,6 +17,10 @@ from harken.daemon.turn import Outcome, Sounding, Stage, Turn
 from harken.fsm.session import SESSION
 
 MAX_WAITING = 16
+STOP = re.compile(
+    r"(please )?(stop( it| that| talking)?|cancel|(be )?quiet|shut up|enough)(,? please)?[.!]*", re.I
+)
+"""Typed, these do not wait for the reply that they are meant to end."""
 CANNOT_HEAR = "Sorry, I couldn't make that out."
 
 
@@ -66,12 +73,36 @@ class Deaf:
 @dataclass(frozen=True)
 class Typed:
     text: str
-    ticket: int
+    ticket: int | None
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """The priority of the notice that wants the floor, or None when none does."""
+
+    priority: Priority | None
+
+
+@dataclass(frozen=True)
+class Announce:
+    notice: Notice
+
+
+@dataclass(frozen=True)
+class Declined:
+    pass
 
 
 @dataclass(frozen=True)
 class Next:
-    pass
+    """A moment to see whether anything is waiting for the floor."""
+
+
+@dataclass(frozen=True)
+class Understood:
+    tier: str
+    tool: str | None
+    confidence: float
 
 
 @dataclass(frozen=True)
@@ -82,7 +113,8 @@ class Reached:
 @dataclass(frozen=True)
 class Replied:
     text: str
-    failed: bool = False
+    failed: bool
+    asks: bool
 
 
 @dataclass(frozen=True)
@@ -92,103 +124,130 @@ class Finished:
 
 class Session(Actor):
     table = SESSION
+    subscriptions = (Attention,)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
         self._settings = kit.settings
-        self._typed: deque[Typed] = deque()
-        self._turn = Turn(NO_TURN, "", 0)
+        self._queued: deque[Typed] = deque()
+        self._notice: Priority | None = None
+        self._ringing = False
+        self._invited = False
+        self._turn = self._previous = Turn(NO_TURN, "", 0)
 
     def on_start(self) -> None:
-        self._cancel()
-        self._rest()
+        self.discard(None)
+        self.rest(None)
 
     def on_stop(self) -> None:
-        for ticket in (self._turn.ticket, *(typed.ticket for typed in self._typed)):
+        for ticket in (self._turn.ticket, *(typed.ticket for typed in self._queued)):
             self._answer(ticket, error="Harken was stopped before it answered.")
 
-    # The button
+    # Listening
 
-    def interrupt(self, _: Pressed) -> None:
-        self._end_turn("interrupted")
+    def invite(self, _: object) -> None:
+        self._invited = True
         self.send(listener.Listen(prompted=True), turn=NO_TURN)
+        self.look_ahead(None)
+
+    def rest(self, _: object) -> None:
+        self._invited = False
+        attends = self._settings.listen.mode == "open" or self._ringing
+        self.send(listener.Listen(prompted=False) if attends else listener.Rest(), turn=NO_TURN)
+        self.look_ahead(None)
 
     def hold(self, _: Held) -> None:
-        self._cancel()
         self.send(listener.Hold(), turn=NO_TURN)
 
     def release(self, _: Released) -> None:
         self.send(listener.Release(), turn=NO_TURN)
 
-    # The request
+    def lapse(self, _: object) -> None:
+        if self._previous.ticket is None:  # Whoever typed the request may still be typing the answer.
+            self.send(reactor.Lapse(), turn=NO_TURN)
+
+    def ringing_changed(self, attention: Attention) -> bool:
+        return attention.ringing != self._ringing
+
+    def note_attention(self, attention: Attention) -> None:
+        self._ringing = attention.ringing
+
+    # A spoken request
 
     def guess(self, guess: Guess) -> None:
         self._turn = turn = Turn(self.system.next_turn(), guess.text, guess.spoken_at)
         turn.mark("transcript", self.envelope.time)
-        self.send(reactor.Respond(guess.text, certain=False), turn=turn.id)
+        overheard = not self._invited and self._settings.listen.mode != "open"
+        self.send(reactor.Respond(guess.text, False, overheard, self._ringing), turn=turn.id)
 
-    def discard(self, _: Speech) -> None:
-        self._cancel()
+    def discard(self, _: object) -> None:
+        """Drops the turn or guess without a trace. The transport is told first, since it is what is heard."""
+        cancel = Cancel(through=self.system.last_turn)
+        for actor in ("transport", "speaker", "reactor", "router"):
+            self.send(cancel, to=actor)
+        self.cell.mailbox.cancel(cancel.through)
+        self._turn = Turn(NO_TURN, "", 0)
 
     def commit(self, _: Commit) -> None:
         self.send(reactor.Commit(), turn=self._turn.id)
-        self._grant_floor()
-
-    def give_up(self, _: Nothing) -> None:
-        self._cancel()
-        self._rest()
 
     def apologise(self, _: Deaf) -> None:
-        self._cancel()
-        self._turn = Turn(self.system.next_turn(), "", self.clock.now(), reply=CANNOT_HEAR, failed=True)
-        self.send(speaker.Say(CANNOT_HEAR, last=True), turn=self._turn.id)
-        self._grant_floor()
+        self._turn = Turn(self.system.next_turn(), "", self.clock.now(), failed=True)
+        self._say(CANNOT_HEAR)
+
+    # A request that waits its turn
+
+    def says_stop(self, typed: Typed) -> bool:
+        return bool(STOP.fullmatch(typed.text))
 
     def queue(self, typed: Typed) -> None:
-        if len(self._typed) == MAX_WAITING:
+        if len(self._queued) < MAX_WAITING:
+            self._queued.append(typed)
+        else:
             self._answer(typed.ticket, error=f"{MAX_WAITING} requests are waiting already. Ask again later.")
-            return
-        self._typed.append(typed)
-        self.send(Next())
 
-    def any_typed(self, _: Next) -> bool:
-        return bool(self._typed)
+    def postpone(self, commit: Commit) -> None:
+        self._queued.appendleft(Typed(self._turn.request, ticket=None))
+        self.discard(commit)
 
-    def take_typed(self, _: Next) -> None:
-        typed = self._typed.popleft()
+    def look_ahead(self, _: object) -> None:
+        self.send(Next(), turn=NO_TURN)
+
+    def request_waits(self, _: Next) -> bool:
+        return bool(self._queued)
+
+    def take_queued(self, _: Next) -> None:
+        typed = self._queued.popleft()
         self._turn = turn = Turn(self.system.next_turn(), typed.text, self.clock.now(), typed.ticket)
-        self.send(reactor.Respond(typed.text, certain=True), turn=turn.id)
-        self._grant_floor()
+        self.send(reactor.Respond(typed.text, certain=True, ringing=self._ringing), turn=turn.id)
+
+    # A notice
+
+    def note_waiting(self, waiting: Waiting) -> None:
+        self._notice = waiting.priority
+
+    def notice_waits(self, _: Next) -> bool:
+        return self._notice is not None
+
+    def is_urgent(self, _: object) -> bool:
+        return self._notice == "high" and self._turn.notice != "high"
+
+    def grant_notifier(self, _: object) -> None:
+        self._notice = None
+        self._turn = Turn(self.system.next_turn(), "", self.clock.now(), notice="normal")
+        self.send(notifier.Floor(), turn=self._turn.id)
+
+    def announce(self, announce: Announce) -> None:
+        notice = announce.notice
+        self._notice, self._turn.notice = None, notice.priority
+        if notice.through_model:
+            self.send(reactor.Narrate(notice.prompt, fallback=notice.text))
+        else:
+            self._say(notice.text)
 
     # The reply
 
-    def mark(self, reached: Reached) -> None:
-        self._turn.mark(reached.stage, self.envelope.time)
-
-    def note_reply(self, replied: Replied) -> None:
-        turn = self._turn
-        turn.reply, turn.failed = replied.text, replied.failed
-        turn.mark("reply", self.envelope.time)
-        self._answer(turn.ticket, reply=turn.reply)
-        if turn.committed:
-            self.publish(Said(turn.reply))
-
-    def note_sounding(self, chunk: Sounding) -> None:
-        self._turn.sound(chunk, self.envelope.time)
-
-    def finish(self, finished: Finished) -> None:
-        self._end_turn("failed" if self._turn.failed else "answered" if finished.whole else "unspoken")
-        self._rest()
-
-    def time_out(self, _: Timeout) -> None:
-        self._end_turn("timeout")
-        self._rest()
-
-    def abandon(self, _: Abandon) -> None:
-        self._end_turn("failed")
-        self._rest()
-
-    def _grant_floor(self) -> None:
+    def take_floor(self, _: object) -> None:
         turn = self._turn
         turn.mark("commit", self.clock.now())
         self.send(speaker.Release(), turn=turn.id)
@@ -198,42 +257,68 @@ class Session(Actor):
         if turn.reply:
             self.publish(Said(turn.reply), turn=turn.id)
 
-    def _rest(self) -> None:
-        is_open = self._settings.listen.mode == "open"
-        self.send(listener.Listen(prompted=False) if is_open else listener.Rest(), turn=NO_TURN)
-        self.send(Next(), turn=NO_TURN)
+    def note_decision(self, understood: Understood) -> None:
+        self._turn.mark("understood", self.envelope.time)
+        self._turn.decision = asdict(understood)
 
-    def _cancel(self) -> None:
-        """Drops the turn or guess without a trace. The transport is told first, since it is what is heard."""
-        cancel = Cancel(through=self.system.last_turn)
-        for actor in ("transport", "speaker", "reactor"):
-            self.send(cancel, to=actor)
-        self.cell.mailbox.cancel(cancel.through)
-        self._turn = Turn(NO_TURN, "", 0)
+    def mark(self, reached: Reached) -> None:
+        self._turn.mark(reached.stage, self.envelope.time)
+
+    def note_reply(self, replied: Replied) -> None:
+        turn = self._turn
+        turn.reply, turn.failed, turn.asks = replied.text, replied.failed, replied.asks
+        turn.mark("reply", self.envelope.time)
+        self._answer(turn.ticket, reply=turn.reply)
+        if turn.committed and turn.reply:
+            self.publish(Said(turn.reply))
+
+    def note_sounding(self, chunk: Sounding) -> None:
+        self._turn.sound(chunk, self.envelope.time)
+
+    # The end of a turn
+
+    def asked_a_question(self, _: Finished) -> bool:
+        return self._turn.asks
+
+    def finish(self, finished: Finished) -> None:
+        self._end_turn("failed" if self._turn.failed else "answered" if finished.whole else "unspoken")
+
+    def interrupt(self, _: object) -> None:
+        self._end_turn("interrupted")
+        self.publish(Dismiss(), turn=NO_TURN)
+
+    def displace(self, _: object) -> None:
+        self._end_turn("displaced")
+
+    def time_out(self, _: Timeout) -> None:
+        self._end_turn("timeout")
 
     def _end_turn(self, outcome: Outcome) -> None:
-        turn = self._turn
-        self._cancel()
+        turn, now = self._turn, self.clock.now()
+        self.discard(None)
+        if turn.notice:
+            # Nobody can dismiss what has not begun to sound.
+            unheard = outcome == "interrupted" and "first_sound" not in turn.timings_ms
+            self.send(notifier.Delivery("displaced" if unheard else outcome), turn=NO_TURN)
         if not turn.committed:
             return
+        self._previous = turn
         # Whoever typed the request has read the reply, even if it was never heard.
-        whole = outcome == "answered" or (turn.ticket is not None and outcome == "unspoken")
-        heard = turn.reply if whole else turn.heard_by(self.clock.now())
-        if heard and not turn.failed:
-            self.send(reactor.Remember(turn.request, heard), turn=NO_TURN)
-        if not turn.reply:
+        whole = outcome == "answered" or (turn.ticket is not None and "reply" in turn.timings_ms)
+        heard = turn.reply if whole else turn.heard_by(now)
+        self.send(reactor.Concluded(turn.id, heard, whole), turn=NO_TURN)
+        if outcome == "answered" and turn.request and turn.reply and not turn.asks:
+            self.send(notifier.Conversed(turn.reply), turn=NO_TURN)
+        if "reply" not in turn.timings_ms:
             self._answer(turn.ticket, error=f"The turn ended before the reply did: {outcome}.")
-        self.publish(TurnEnded(outcome, turn.timings_ms), turn=turn.id)
-        self._log_turn(turn, outcome, heard)
+        self.publish(TurnEnded(outcome, turn.timings_ms, turn.reply), turn=turn.id)
+        text, fields = turn.log_entry(outcome, heard if self._settings.log.transcripts else None)
+        self.log(logging.INFO, "turn", "%s", text, **fields)
+
+    def _say(self, text: str) -> None:
+        self._turn.reply = text
+        self.send(speaker.Say(text, last=True), turn=self._turn.id)
 
     def _answer(self, ticket: int | None, *, reply: str = "", error: str = "") -> None:
         if ticket is not None:
             self.send(gateway.Answer(ticket, reply, error), turn=NO_TURN)
-
-    def _log_turn(self, turn: Turn, outcome: Outcome, heard: str) -> None:
-        fields: dict[str, object] = {f"ms_{stage}": ms for stage, ms in turn.timings_ms.items()}
-        text = f"Turn {turn.id} {outcome}: {describe(turn.timings_ms)}"
-        if self._settings.log.transcripts:
-            fields |= {"request": turn.request, "reply": heard}
-            text += f": {turn.request!r} -> {heard!r}"
-        self.log(logging.INFO, "turn", "%s", text, turn=turn.id, outcome=outcome, **fields)

@@ -15,7 +15,7 @@ from harken.daemon.runtime.messages import Control, Directive, Health, Ping, Pon
 from harken.daemon.runtime.supervisor import Supervisor
 from harken.fsm.stage import STAGE
 
-SHARE_A_TURN = {"session", "listener", "reactor", "speaker", "transport"}
+SHARE_A_TURN = {"session", "listener", "reactor", "router", "speaker", "transport", "notifier"}
 ROLL_CALLS_A_PERIOD = 4
 DEFAULT_WATCHDOG_USEC = 60_000_000
 

@@ -4,6 +4,8 @@ import logging
 from dataclasses import dataclass
 
 from harken.daemon.actors import speaker
+from harken.daemon.device import SetVolume
+from harken.daemon.events import Attention
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -23,6 +25,7 @@ class Play:
 
 class Transport(Actor):
     table = TRANSPORT
+    subscriptions = (SetVolume, Attention)
     parts = (PART,)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
@@ -33,6 +36,9 @@ class Transport(Actor):
         self._description = ""
         self._buffers_lost = 0
         self._playing_turn = NO_TURN
+        self._volume = kit.context.volume
+        self._least_ring_volume = kit.settings.notify.ring_volume
+        self._ringing = False
 
     def on_start(self) -> None:
         self.connect(None)
@@ -80,6 +86,16 @@ class Transport(Actor):
 
     def silence(self, _: Cancel) -> None:
         self._card.cancel()
+
+    def note_volume(self, volume: SetVolume) -> None:
+        self._volume = volume.percent
+
+    def note_ringing(self, attention: Attention) -> None:
+        self._ringing = attention.ringing
+
+    def mix(self, _: object) -> None:
+        ring_volume = max(self._volume, self._least_ring_volume) if self._ringing else 0
+        self._card.submit(card.Mix(self._volume, ring_volume), turn=NO_TURN)
 
     def refuse(self, _: Play) -> None:
         self.send(speaker.Unplayable())

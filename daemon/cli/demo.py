@@ -59,7 +59,7 @@ def demo(settings: Settings, questions: tuple[str, ...], out: Path) -> None:
 def _synthesize(settings: Settings, questions: tuple[str, ...]) -> list[bytes]:
     model = store.fetch(store.locate("voice", settings.models.voice))
     with loading(model):
-        voice = Voice(model.path, settings.models.threads)
+        voice = Voice(model.path, settings.models.threads, steady=True)
     speech = [voice.speak(question, pause_before=BREATH_S) for question in questions]
     if not all(speech):
         raise HarkenError("One of the questions has no words to speak.")

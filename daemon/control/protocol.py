@@ -40,6 +40,16 @@ class Press(Command):
     hold: float = Field(default=0, ge=0, le=60)
 
 
+class Notify(Command):
+    command: Literal["notify"]
+    text: Text
+    priority: Literal["normal", "high"] = "normal"
+    label: str = ""
+    key: str | None = None
+    expires: float | None = None
+    rephrase: bool = False
+
+
 class Status(Command):
     command: Literal["status"]
 
@@ -49,7 +59,7 @@ class Watch(Command):
 
 
 _COMMANDS: TypeAdapter[Command] = TypeAdapter(
-    Annotated[Ask | Press | Status | Watch, Field(discriminator="command")]
+    Annotated[Ask | Press | Notify | Status | Watch, Field(discriminator="command")]
 )
 
 

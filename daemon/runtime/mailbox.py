@@ -77,4 +77,4 @@ class Mailbox:
         return self._control if isinstance(message, Control) else self._data
 
     def _is_cancelled(self, envelope: Envelope) -> bool:
-        return NO_TURN < envelope.turn <= self._cancelled_through
+        return NO_TURN < envelope.turn <= self._cancelled_through and not envelope.published

@@ -13,6 +13,8 @@ class Envelope:
     time: float
     turn: int = NO_TURN
     """The turn, or early guess, that caused the message. Cancelling the turn drops it."""
+    published: bool = False
+    """It tells of what has happened, so it outlives its turn."""
 
 
 class Control:

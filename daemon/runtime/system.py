@@ -4,6 +4,7 @@ import itertools
 import logging
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from threading import Lock, Thread
 
 from harken.daemon.runtime.actor import Actor
@@ -40,7 +41,11 @@ class System:
         return cell
 
     def launch(self, cell: Cell) -> None:
-        Thread(target=cell.run, name=cell.name, daemon=True).start()
+        self.run_aside(cell.run, cell.name)
+
+    def run_aside(self, work: Callable[[], None], name: str) -> None:
+        """For slow Python. The work ends by sending a message."""
+        Thread(target=work, name=name, daemon=True).start()
 
     def start_worker(self, recipe: Recipe, report: Callable[[Outcome], None]) -> Worker:
         return Worker(recipe, report)
@@ -54,7 +59,7 @@ class System:
 
     def publish(self, envelope: Envelope) -> None:
         for name in self._subscribers.get(type(envelope.message), ()):
-            self.post(name, envelope)
+            self.post(name, replace(envelope, published=True))
 
     def bury(self, recipient: str, envelope: Envelope, reason: str) -> None:
         """Counts a dead letter. Only its type is logged, because it may hold a person's words."""

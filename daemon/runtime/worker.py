@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from harken.daemon.runtime.port import MAX_PACKET, UNASKED, Engine, Port, Signal
 
-LOAD_PATIENCE_S = 120
+LOAD_PATIENCE_S = 300
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 60
 
 

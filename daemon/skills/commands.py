@@ -25,7 +25,7 @@ def command_tool(command: Command) -> Tool:
     )
     description = command.description or command.examples[0]
     spec = ToolSpec(command.name, description, parameters, command.examples, confirm=command.confirm)
-    return Tool(spec, carry_out, takes_context=True)
+    return Tool(spec, carry_out, takes_context=True, timeout=command.timeout_seconds + 2)
 
 
 def _run(context: Context, command: Command, arguments: list[str]) -> None:

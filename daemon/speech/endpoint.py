@@ -32,13 +32,21 @@ def is_speech(text: str) -> bool:
     return not PHANTOMS.issuperset(words_in(text))
 
 
-def pause_needed(text: str) -> float:
+def is_question(text: str) -> bool:
+    return _opening(words_in(text)) in ASKING
+
+
+def _opening(words: list[str]) -> str:
+    return next((word for word in words if word not in LEADING), "").partition("'")[0]
+
+
+def pause_needed(text: str, *, complete: bool = False) -> float:
     """A question is whole as soon as it stops, while a request often goes on ("... with milk")."""
     words = words_in(text)
     if not is_speech(text):
         return AFTER_STATEMENT_S
-    opening = next((word for word in words if word not in LEADING), "").partition("'")[0]
+    opening = _opening(words)
     if words[-1] in NEVER_LAST or words[-1] in SELDOM_LAST or (opening in ASKING and len(words) < 3):
         return AFTER_FRAGMENT_S
     follow_up = words[0] == "and" and 1 < len(words) <= 4 and text.endswith("?")
-    return AFTER_QUESTION_S if opening in ASKING or follow_up else AFTER_STATEMENT_S
+    return AFTER_QUESTION_S if opening in ASKING or follow_up or complete else AFTER_STATEMENT_S

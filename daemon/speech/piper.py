@@ -17,7 +17,10 @@ SENTENCE_GAP_S = 0.25
 
 
 class Voice:
-    def __init__(self, model: Path, threads: int) -> None:
+    def __init__(self, model: Path, threads: int, *, steady: bool = False) -> None:
+        """A `steady` voice is flatter, and says the same words the same way each time."""
+        noise = 0 if steady else None
+        self._style = SynthesisConfig(noise_scale=noise, noise_w_scale=noise, normalize_audio=False)
         config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
         self.rate = config.sample_rate
         self._english = config.espeak_voice.startswith("en")
@@ -34,7 +37,7 @@ class Voice:
         return bytes((np.concatenate(parts).clip(-1, 1) * 32_767).astype(np.int16))
 
     def _sentences(self, text: str) -> list[NDArray[np.float32]]:
-        chunks = self._piper.synthesize(text, SynthesisConfig(normalize_audio=False))
+        chunks = self._piper.synthesize(text, self._style)
         return [chunk.audio_float_array for chunk in chunks]
 
     def _silence(self, seconds: float) -> NDArray[np.float32]:

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from threading import Thread
@@ -35,6 +36,14 @@ class Clip:
 @dataclass(frozen=True)
 class Open:
     pass
+
+
+@dataclass(frozen=True)
+class Mix:
+    """Volumes in percent. The ring sounds over any speech for as long as its volume is not zero."""
+
+    speech: int
+    ring: int
 
 
 @dataclass(frozen=True)
@@ -82,14 +91,29 @@ class CardEngine:
         self._port = port
         self._intake = Intake(INTAKE_BUFFERS)
         self._playout = Playout[Clip](lambda: port.cancelled_through)
+        self._mix = Mix(0, 0)
+        self._ring: Callable[[bytes], bytes] | None = None
 
-    def work(self, job: Open | Clip) -> None:
-        if isinstance(job, Clip):
-            sound = self._pcm.upmix(self._voice.read(job.start, job.end), job.rate, self._connection.playback)
-            self._playout.add(sound, self._port.job, job)
-            return
+    def work(self, job: Open | Clip | Mix) -> None:
+        match job:
+            case Open():
+                self._open()
+            case Clip(start, end, rate):
+                pcm = self._voice.read(start, end)
+                sound = self._pcm.upmix(pcm, rate, self._connection.playback, self._mix.speech)
+                self._playout.add(sound, self._port.job, job)
+            case Mix(_, ring):
+                if ring != self._mix.ring:
+                    self._ring = self._pcm.Ring(self._connection.playback, ring) if ring else None
+                self._mix = job
+
+    def _fill(self, size: int) -> bytes:
+        speech, ring = self._playout.fill(size), self._ring
+        return ring(speech) if ring else speech
+
+    def _open(self) -> None:
         try:
-            self._connection = self._card.open(self._intake.put, self._playout.fill)
+            self._connection = self._card.open(self._intake.put, self._fill)
         except HarkenError as error:
             self._port.send(NotOpened(str(error)))
         else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from harken.config.schema import Settings
-from harken.daemon.agent.chat import ChatMessage, TooLong
+from harken.daemon.agent.chat import ChatMessage, Prompt, TooLong
 from harken.daemon.models.store import Model
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import Recipe
@@ -30,12 +30,6 @@ class Trimmed:
     """These oldest messages no longer fit."""
 
     dropped: tuple[ChatMessage, ...]
-
-
-@dataclass(frozen=True)
-class Generate:
-    messages: tuple[ChatMessage, ...]
-    max_tokens: int
 
 
 @dataclass(frozen=True)
@@ -68,12 +62,14 @@ class LlmEngine:
         self._port = port
         port.announce(Loaded(self._llm.can_rewind))
 
-    def work(self, job: Prime | Generate) -> None:
+    def work(self, job: Prime | Prompt) -> None:
         if isinstance(job, Prime):
             self._prime(job)
             return
         try:
-            for text in self._llm.reply(job.messages, job.max_tokens, self._port.cancelled):
+            for text in self._llm.reply(
+                job.messages, job.max_tokens, self._port.cancelled, grammar=job.grammar
+            ):
                 if text:
                     self._port.send(Piece(text))
                 else:

@@ -11,7 +11,7 @@ from threading import Thread
 from tests.rig.waiting import wait_for
 
 HARKEN = str(Path(sys.executable).with_name("harken"))
-NO_SOUND = {"ALSA_CONFIG_PATH": os.devnull}
+NO_SOUND = {"ALSA_CONFIG_PATH": str(Path(__file__).with_name("no-sound.conf"))}
 
 
 def private_env(folder):

@@ -1,0 +1,176 @@
+"""The notifier: rings for what is due, and has each notice said at the right moment."""
+
+from dataclasses import dataclass
+
+from harken.daemon.actors import session, transport
+from harken.daemon.agenda.notices import Notice, NoticeRefused
+from harken.daemon.agenda.rings import ANNOUNCE_AFTER_S, Rings
+from harken.daemon.control import protocol
+from harken.daemon.device import Dismiss
+from harken.daemon.events import Attention, Notified
+from harken.daemon.kit import Kit
+from harken.daemon.runtime.actor import Actor
+from harken.daemon.runtime.cell import Cell
+from harken.daemon.runtime.clock import Timer
+from harken.daemon.runtime.messages import NO_TURN, Health
+from harken.daemon.turn import Outcome
+from harken.fsm.notifier import NOTIFIER
+
+ACKNOWLEDGE_WITHIN_S = 20
+LOOK_AGAIN_S = 30
+"""While notices wait: for the end of quiet hours, or their expiry."""
+
+
+@dataclass(frozen=True)
+class Review:
+    """The database has changed, or time has passed."""
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    pass
+
+
+@dataclass(frozen=True)
+class Floor:
+    pass
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """How the turn that was granted has ended."""
+
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Conversed:
+    """A person has just heard this reply, so somebody is here."""
+
+    reply: str
+
+
+class Notifier(Actor):
+    table = NOTIFIER
+    subscriptions = (Health, Dismiss)
+
+    def __init__(self, cell: Cell, kit: Kit) -> None:
+        super().__init__(cell)
+        self._settings = kit.settings.notify
+        self._context = kit.context
+        self._notices = kit.context.notices
+        self._rings = Rings(self._settings.ring_seconds)
+        self._broken = {"voice", transport.PART}
+        self._attention: Attention | None = None
+        self._alarm_clock: Timer | None = None
+        self._current = Notice("")
+        self._said_at = 0.0
+
+    def on_start(self) -> None:
+        self.send(Review())
+
+    def on_stop(self) -> None:
+        if self._alarm_clock:
+            self._alarm_clock.cancel()
+
+    # Keeping time
+
+    def review(self, _: object) -> None:
+        self._context.agenda.fire_due()
+        waiting, now = self._notices.waiting(), self.clock.now()
+        # A ring that nobody could hear has not begun.
+        self._rings.update([] if transport.PART in self._broken else waiting, now)
+        for notice in self._rings.take_unanswered(now):
+            self._finish(notice, acknowledged=False)
+        attention = Attention(ringing=bool(self._rings), missed=bool(self._notices.missed()))
+        if attention != self._attention:
+            self._attention = attention
+            self.publish(attention, turn=NO_TURN)
+        self._wake_after(
+            self._context.agenda.seconds_until_next(),
+            ANNOUNCE_AFTER_S if self._rings else LOOK_AGAIN_S if waiting else None,
+        )
+        self.send(Reviewed(), turn=NO_TURN)
+
+    def note_health(self, health: Health) -> None:
+        if health.part in ("voice", transport.PART):
+            (self._broken.add if health.problem else self._broken.discard)(health.part)
+
+    def accept(self, notify: protocol.Notify) -> None:
+        notice = Notice(notify.text, notify.label, notify.priority, notify.key, through_model=notify.rephrase)
+        try:
+            self._notices.publish(notice, notify.expires)
+        except NoticeRefused as refusal:
+            notify.client.finish({"error": str(refusal)})
+        else:
+            notify.client.finish({})
+
+    # The floor
+
+    def has_something(self, _: object) -> bool:
+        return self._next() is not None
+
+    def has_something_higher(self, _: Reviewed) -> bool:
+        notice = self._next()
+        return notice is not None and (self._current.priority, notice.priority) == ("normal", "high")
+
+    def ask_for_floor(self, _: Reviewed) -> None:
+        notice = self._next()
+        self.send(session.Waiting(notice.priority if notice else None), turn=NO_TURN)
+
+    def announce(self, _: Floor) -> None:
+        self._current = self._next() or self._current
+        self.send(session.Announce(self._current))
+
+    def decline(self, _: Floor) -> None:
+        self.send(session.Declined())
+
+    def settle(self, delivery: Delivery) -> None:
+        """After any other outcome the notice simply stays in the queue."""
+        notice, outcome = self._current, delivery.outcome
+        if notice.rings:
+            if outcome != "displaced":
+                self._rings.note_announced(notice)
+        elif outcome in ("answered", "interrupted"):
+            self._said_at = self.clock.now()
+            self._finish(notice, acknowledged=outcome == "interrupted")
+        elif outcome != "displaced":
+            self._notices.failed(notice)
+
+    # The person
+
+    def acknowledge(self, _: Dismiss) -> None:
+        for notice in self._rings.take_all():
+            self._finish(notice, acknowledged=True)
+        self._acknowledge_reminder()
+
+    def offer_missed(self, conversed: Conversed) -> None:
+        self._acknowledge_reminder()
+        self._notices.offer_missed(conversed.reply)
+
+    def _acknowledge_reminder(self) -> None:
+        """Any sign of life just after a reminder shows that it was heard."""
+        if self.clock.now() - self._said_at < ACKNOWLEDGE_WITHIN_S:
+            for notice in self._notices.missed():
+                if notice.id == self._current.id:
+                    self._notices.remove(notice, "acknowledged")
+
+    def _next(self) -> Notice | None:
+        if self._broken:
+            return None
+        is_quiet = self._settings.is_quiet(self._context.clock.now().time())
+        for notice in self._notices.waiting():
+            if self._rings.wants_announcing(notice, self.clock.now()) if notice.rings else not is_quiet:
+                return notice
+            if notice.rings and not self._rings.is_announced(notice):
+                return None  # Its own words come first, in a moment.
+        return None
+
+    def _finish(self, notice: Notice, *, acknowledged: bool) -> None:
+        self._notices.delivered(notice, acknowledged)
+        self.publish(Notified(notice.label, notice.text, notice.priority, acknowledged), turn=NO_TURN)
+
+    def _wake_after(self, *delays: float | None) -> None:
+        self.on_stop()
+        if known := [delay for delay in delays if delay is not None]:
+            self._alarm_clock = self.send_later(min(known), Review())

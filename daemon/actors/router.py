@@ -1,0 +1,112 @@
+"""The router: runs tools aside, and turns whatever they do into a result."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass
+
+from harken.daemon.actors import reactor
+from harken.daemon.agent.run import Failure, Result
+from harken.daemon.agent.tool import Call, Clarify, Refusal, Reply, Tool
+from harken.daemon.events import ToolRan, TurnEnded
+from harken.daemon.kit import Kit
+from harken.daemon.runtime.actor import Actor
+from harken.daemon.runtime.cell import Cell
+from harken.daemon.runtime.messages import NO_TURN, Health, Timeout
+from harken.daemon.skills.context import Context
+from harken.fsm.router import ROUTER
+
+log = logging.getLogger(__name__)
+
+MOST_AT_ONCE = 3
+LONGEST_REPLY = 4000
+BROKE = Failure("Sorry, that didn't work.")
+HUNG = Failure("Sorry, that is taking too long, and I don't know if it worked.")
+JAMMED = Failure("Sorry, that is still stuck from the last time.")
+
+
+@dataclass(frozen=True)
+class Route:
+    call: Call
+
+
+@dataclass(frozen=True)
+class Running:
+    call: Call
+    turn: int
+    began: float
+
+
+@dataclass(frozen=True)
+class Returned:
+    running: Running
+    result: Result
+
+
+class Router(Actor):
+    table = ROUTER
+    subscriptions = (Health, TurnEnded)
+
+    def __init__(self, cell: Cell, kit: Kit) -> None:
+        super().__init__(cell)
+        self._tools = kit.toolbox.tools
+        self._context = kit.context
+        self._device = kit.device
+        self._threads: Counter[str] = Counter()
+        self._awaited = Running(Call(""), NO_TURN, 0)
+
+    def timeout(self) -> float | None:
+        return self._tools[self._awaited.call.tool].timeout if self.state == "busy" else None
+
+    def is_jammed(self, route: Route) -> bool:
+        return self._threads[route.call.tool] >= MOST_AT_ONCE
+
+    def refuse(self, _: Route) -> None:
+        self.send(reactor.Ran(JAMMED))
+
+    def start_call(self, route: Route) -> None:
+        call = route.call
+        self._awaited = running = Running(call, self.envelope.turn, self.clock.now())
+        self._threads[call.tool] += 1
+
+        def run() -> None:
+            self.send(Returned(running, attempt(self._tools[call.tool], self._context, call)), turn=NO_TURN)
+
+        self.system.run_aside(run, name=call.tool)
+
+    def is_awaited(self, returned: Returned) -> bool:
+        return returned.running is self._awaited
+
+    def note_return(self, returned: Returned) -> None:
+        running = returned.running
+        self._threads[running.call.tool] -= 1
+        outcome = {Reply: "done", Clarify: "asked", Failure: "failed"}[type(returned.result)]
+        ms = round((self.clock.now() - running.began) * 1000)
+        self.publish(ToolRan(running.call.tool, running.call.args, outcome, ms), turn=running.turn)
+
+    def answer(self, returned: Returned) -> None:
+        self.send(reactor.Ran(returned.result), turn=returned.running.turn)
+
+    def give_up(self, _: Timeout) -> None:
+        tool, turn = self._awaited.call.tool, self._awaited.turn
+        self.log(logging.ERROR, "tool.hung", "%s did not return in time", tool, tool=tool, turn=turn)
+        self.send(reactor.Ran(HUNG), turn=turn)
+
+    def note_health(self, health: Health) -> None:
+        broken = self._device.broken_parts
+        self._device.broken_parts = broken | {health.part} if health.problem else broken - {health.part}
+
+    def note_reply(self, ended: TurnEnded) -> None:
+        self._device.reply = ended.reply or self._device.reply
+
+
+def attempt(tool: Tool, context: Context, call: Call) -> Result:
+    try:
+        reply = tool.run(context, call.args)
+    except Clarify as doubt:
+        return Clarify(doubt.argument, doubt.question, doubt.choices)
+    except Refusal as refusal:
+        return Failure(str(refusal))
+    except BaseException:  # Even a plugin's sys.exit().
+        log.exception("%s failed", call.tool, extra={"HARKEN_EVENT": "tool.failed", "HARKEN_TOOL": call.tool})
+        return BROKE
+    return Reply(reply.text[:LONGEST_REPLY], reply.subject)

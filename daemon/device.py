@@ -1,0 +1,42 @@
+"""The running daemon as tools see it. Their wishes become messages."""
+
+from dataclasses import dataclass
+
+from harken.daemon.runtime.messages import Envelope
+from harken.daemon.runtime.system import System
+
+SPOKEN_PARTS = {"llm": "language model", "speech": "speech recognizer", "meaning": "sense of meaning"}
+
+
+@dataclass(frozen=True)
+class SetVolume:
+    percent: int
+
+
+@dataclass(frozen=True)
+class Dismiss:
+    """The person has pressed the button or said "stop"."""
+
+
+class LiveDevice:
+    """Only the router assigns the two attributes, and their values are immutable."""
+
+    def __init__(self, system: System) -> None:
+        self.reply = ""
+        self.broken_parts: frozenset[str] = frozenset()
+        self._system = system
+
+    def apply_volume(self, percent: int) -> None:
+        self._publish(SetVolume(percent))
+
+    def stop(self) -> None:
+        self._publish(Dismiss())
+
+    def last_reply(self) -> str:
+        return self.reply
+
+    def problems(self) -> list[str]:
+        return [f"My {SPOKEN_PARTS.get(part, part)} isn't working." for part in sorted(self.broken_parts)]
+
+    def _publish(self, event: object) -> None:
+        self._system.publish(Envelope(event, "tool", self._system.clock.now()))

@@ -1,0 +1,20 @@
+"""Tool calls, each on a thread of its own so that none can hold up an actor."""
+
+from harken.fsm.table import ANY, STAY, Row, Table
+
+ROUTER = Table(
+    states={"idle": None, "busy": 10},  # Each tool sets its own time.
+    rows=[
+        # A thread cannot be killed, so a tool that hangs again and again is no longer started.
+        Row("idle", "Route", STAY, "refuse", when="is_jammed"),
+        Row("idle", "Route", "busy", "start_call"),
+        Row("busy", "Returned", "idle", "note_return answer", when="is_awaited"),
+        Row("busy", "Timeout", "idle", "give_up"),
+        # What a tool has begun is not undone; only its reply is dropped.
+        Row("busy", "Cancel", "idle"),
+        Row(ANY, "Returned", STAY, "note_return"),
+        Row(ANY, "Cancel"),
+        Row(ANY, "Health", STAY, "note_health"),
+        Row(ANY, "TurnEnded", STAY, "note_reply"),
+    ],
+)

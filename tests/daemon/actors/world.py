@@ -1,0 +1,312 @@
+"""Every real actor and the real understanding, among make-believe models, a sound card and a person."""
+
+import json
+import os
+from collections import deque
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from harken.config.catalogue import ROLES
+from harken.config.loader import load
+from harken.daemon import app
+from harken.daemon.actors import notifier, panel, stage
+from harken.daemon.agent.chat import Prompt
+from harken.daemon.control import protocol
+from harken.daemon.device import LiveDevice
+from harken.daemon.kit import Kit
+from harken.daemon.models import store
+from harken.daemon.skills.context import Context
+from harken.daemon.skills.toolbox import Toolbox, load_tools
+from harken.daemon.speech.activity import FRAME, RATE, ActivityTracker
+from harken.daemon.understanding.interpreter import Interpreter
+from harken.daemon.workers import card, llm, recognizer, voice
+from harken.daemon.workers.cores import Cores
+from harken.hardware.card import Connection, Format
+from harken.hardware.simulated import SimulatedCard
+from tests.rig.stepped import Engine, SteppedSystem
+
+SECONDS_A_WORD = 0.3
+LONG_ANSWER = "One two three four five six seven eight. Nine ten eleven twelve thirteen. The end."
+
+
+@dataclass
+class Sound:
+    text: str
+    start: float
+    end: float
+    cut: bool = False
+
+
+class Microphone:
+    fds = ()
+
+    def __init__(self, clock):
+        self._clock = clock
+
+    @property
+    def end(self):
+        return int(self._clock.now() * RATE)
+
+
+class Ear(Engine):
+    def __init__(self, world):
+        self._world = world
+
+    def work(self, watch):
+        tracker = ActivityTracker(watch.since, 0.5)
+        while True:
+            while tracker.position + FRAME <= self._world.microphone.end:
+                voiced = self._world.is_heard_speaking(tracker.position / RATE)
+                if event := tracker.step(float(voiced), float(voiced)):
+                    yield event
+            yield FRAME / RATE
+
+
+class Recognizer(Engine):
+    def __init__(self, world):
+        self._world = world
+
+    def work(self, job):
+        if isinstance(job, recognizer.Transcribe):
+            yield 0.02
+            said = [
+                s.text for s in self._world.spoken if s.start < job.end / RATE and s.end > job.start / RATE
+            ]
+            yield recognizer.Transcript(" ".join(said), job.end)
+
+
+class Mind(Engine):
+    def __init__(self, specs):
+        self._interpreter = _interpreter(specs)
+
+    def work(self, job):
+        yield self._interpreter.interpret(job.text, job.situation)
+
+
+class Model(Engine):
+    def __init__(self):
+        self.prompts = []
+        self.answer = LONG_ANSWER
+        self.can_rewind = True
+
+    def load(self, worker):
+        worker.announce(llm.Loaded(self.can_rewind))
+
+    def work(self, job):
+        if isinstance(job, Prompt):
+            self.prompts.append(job)
+            for word in self.answer.split():
+                yield 0.03
+                yield llm.Piece(f" {word}")
+            yield llm.Generated()
+
+
+class Voice(Engine):
+    def __init__(self):
+        self.texts = {}
+
+    def work(self, job):
+        yield 0.03
+        start = job.slot * 10**7
+        self.texts[start] = text = job.chunk.text.strip()
+        yield voice.Synthesized(start, start + int(len(text.split()) * SECONDS_A_WORD * RATE), RATE)
+
+
+class Card(Engine):
+    def __init__(self, clock, voice):
+        self.plugged = True
+        self.sounds = []
+        self.mix = card.Mix(0, 0)
+        self._clock, self._voice = clock, voice
+        self._timers = deque()
+        self._flow = None
+
+    def work(self, job):
+        if isinstance(job, card.Mix):
+            self.mix = job
+        elif isinstance(job, card.Clip):
+            now = self._clock.now()
+            start = max([now, *(sound.end for sound in self.sounds[-1:])])
+            self.sounds.append(Sound(self._voice.texts[job.start], start, start + job.seconds))
+            for ended in (False, True):
+                passed = lambda ended=ended: self.worker.announce(card.Passed(job, ended))  # noqa: E731
+                self._timers.append(self._clock.call_later(start - now + ended * job.seconds, passed))
+        elif self.plugged:
+            yield card.Opened(Connection("a fake", Format(RATE, 1), Format(RATE, 1), 0, 0))
+            self._flow = self._clock.call_later(0, self._report_flow)
+        else:
+            yield card.NotOpened("No sound card.")
+
+    def cancel(self):
+        now = self._clock.now()
+        while self._timers:
+            self._timers.pop().cancel()
+        self.sounds = [sound for sound in self.sounds if sound.start < now]
+        if self.sounds and self.sounds[-1].end > now:
+            self.sounds[-1].end, self.sounds[-1].cut = now, True
+
+    def die(self):
+        self.cancel()
+        self.mix = card.Mix(0, 0)
+        if self._flow:
+            self._flow.cancel()
+
+    def _report_flow(self):
+        self.worker.announce(card.Flowing(0))
+        self._flow = self._clock.call_later(0.4, self._report_flow)
+
+
+class Client:
+    def __init__(self):
+        self.lines = []
+
+    def send(self, line):
+        self.lines.append(line)
+        return True
+
+    finish = send
+
+    def close(self):
+        pass
+
+
+class SteppedClocks:
+    """The agenda's view of the stepped clock, which starts at noon."""
+
+    boot_id = "the only boot"
+
+    def __init__(self, clock):
+        self.monotonic = clock.now
+
+    def wall(self):
+        return datetime(2027, 1, 5, 12, tzinfo=UTC).timestamp() + self.monotonic()
+
+    def is_set(self):
+        return True
+
+    def zone(self):
+        return None
+
+
+_interpreters = {}
+
+
+def _interpreter(specs):
+    names = tuple(spec.name for spec in specs)
+    if names not in _interpreters:
+        _interpreters[names] = Interpreter(specs, store.fetch(store.locate("meaning", "minilm-l6")).path)
+    return _interpreters[names]
+
+
+@cache
+def _tapes():
+    return {"card": SimulatedCard(), "voice": SimulatedCard().room, "cores": Cores()}
+
+
+class World:
+    def __init__(self, *overrides, tools=(), folder=None, can_rewind=True):
+        settings = load(
+            Path(os.devnull), ["listen.mode=open", "timezone=UTC", "gpio.button=none", *overrides]
+        )
+        self._temporary = TemporaryDirectory()
+        self.folder = folder or Path(self._temporary.name)
+        self.system = system = SteppedSystem()
+        self.spoken = []
+        self.microphone = Microphone(system.clock)
+        self.model, piper = Model(), Voice()
+        self.model.can_rewind = can_rewind
+        self.card = Card(system.clock, piper)
+        toolbox = Toolbox({**load_tools(settings).tools, **{tool.spec.name: tool for tool in tools}}, {})
+        system.engines = {
+            "audio": self.card,
+            "voice": piper,
+            "llm": self.model,
+            "meaning": Mind(toolbox.specs),
+        }
+        system.engines |= {"ear": Ear(self), "speech": Recognizer(self)}
+
+        device = LiveDevice(system)
+        self.context = Context.open(settings, device, clocks=SteppedClocks(system.clock), folder=self.folder)
+        models = {role: store.locate(role, getattr(settings.models, role)) for role in ROLES}
+        kit = Kit(
+            settings,
+            models,
+            toolbox=toolbox,
+            context=self.context,
+            device=device,
+            microphone=self.microphone,
+            **_tapes(),
+        )
+        system.launch(system.create(stage.Stage, kit, app.ACTORS))
+        self.context.database.watch(lambda: system.cells["stage"].actor.send(notifier.Review(), turn=0))
+        self.events = self.command("watch").lines
+        self.wait(1)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.context.close()
+        self._temporary.cleanup()
+
+    # What a person does
+
+    def wait(self, seconds):
+        self.system.advance(seconds)
+
+    def start_saying(self, text, seconds=1.0):
+        now = self.system.clock.now()
+        self.spoken.append(Sound(text, now, now + seconds))
+
+    def say(self, text, then_wait=0.0):
+        self.start_saying(text)
+        self.wait(1 + then_wait)
+
+    def press(self, seconds=0.1):
+        self.system.send("panel", panel.Down())
+        self.wait(seconds)
+        self.system.send("panel", panel.Up())
+
+    def command(self, command, **arguments):
+        client = Client()
+        self.system.send(
+            "gateway", protocol.parse(json.dumps({"command": command, **arguments}).encode(), client)
+        )
+        return client
+
+    def ask(self, text):
+        client = self.command("ask", text=text)
+        self.wait_until(lambda: client.lines)
+        return client.lines[0].get("reply")
+
+    def wait_until(self, condition, step=0.05):
+        for _ in range(2400):
+            if condition():
+                return
+            self.wait(step)
+        raise AssertionError("It never happened")
+
+    def wait_for(self, actor, state):
+        self.wait_until(lambda: self.system.state(actor) == state)
+
+    # What can be told from outside
+
+    def is_heard_speaking(self, time):
+        """The real card keeps the microphone from the tape while Harken speaks."""
+        within = lambda sounds: any(sound.start <= time < sound.end for sound in sounds)  # noqa: E731
+        return within(self.spoken) and not within(self.card.sounds[-4:])
+
+    @property
+    def heard(self):
+        now = self.system.clock.now()
+        return " ".join(sound.text for sound in self.card.sounds if sound.end <= now and not sound.cut)
+
+    @property
+    def ringing(self):
+        return self.card.mix.ring > 0
+
+    def seen(self, event):
+        return [line for line in self.events if line["event"] == event]

@@ -1,0 +1,112 @@
+"""Real child processes."""
+
+import os
+import sys
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from harken.daemon.runtime.actor import Actor
+from harken.daemon.runtime.clock import SystemClock
+from harken.daemon.runtime.messages import Health, JobFailed
+from harken.daemon.runtime.system import System
+from harken.daemon.runtime.worker import Recipe
+from harken.fsm.table import Table
+from tests.rig.toy_engine import Toy
+from tests.rig.waiting import wait_for
+
+
+class Owner(Actor):
+    """It has no thread: the test reads its mailbox."""
+
+    table = Table({"idle": None}, [])
+    subscriptions = (Health,)
+
+    def next(self, kind=object):
+        while True:
+            message = wait_for(lambda: self.cell.mailbox.take(block=False), "a message").message
+            if isinstance(message, kind) and (kind is Health or not isinstance(message, Health)):
+                return message
+
+    def start_toys(self, size=1, needs="", patience=10):
+        env = {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[3]), *sys.path])}
+        return self.start_pool(Recipe("toy", partial(Toy, needs), patience, env=env), size)
+
+
+@pytest.fixture
+def owner():
+    cell = System(SystemClock()).create(Owner)
+    cell.begin()
+    yield cell.actor
+    cell.actor.stop()
+
+
+def test_a_pool_spreads_its_work_and_keeps_the_results_in_order(owner):
+    pool = owner.start_toys(size=2)
+    pool.submit(("echo", "slow", 0.5))
+    pool.submit(("echo", "quick", 0))
+
+    (first, one_pid), (second, other_pid) = owner.next(), owner.next()
+
+    assert (first, second) == ("slow", "quick")
+    assert one_pid != other_pid
+
+
+@pytest.mark.parametrize("job", ["abort", ("echo", "hang", 60)])
+def test_a_worker_that_dies_or_hangs_fails_its_job_and_is_replaced(owner, job):
+    pool = owner.start_toys(patience=0.2)
+    pool.submit(job)
+    assert owner.next() == JobFailed(job)
+
+    pool.submit(("echo", "again", 0))
+
+    assert owner.next()[0] == "again"
+    assert pool.restarts == 1
+
+
+def test_an_exception_fails_only_its_job_and_its_text_stays_out_of_the_log(owner, caplog):
+    pool = owner.start_toys()
+    pool.submit("raise")
+    pool.submit(("echo", "next", 0))
+
+    assert owner.next() == JobFailed("raise")
+    assert owner.next()[0] == "next"
+    assert pool.restarts == 0
+    assert "ValueError" in caplog.text
+    assert "1234" not in caplog.text
+
+
+def test_a_worker_that_cannot_load_says_why_and_recovers_when_it_can(owner, tmp_path):
+    pool = owner.start_toys(needs=tmp_path / "model")
+    assert owner.next(Health) == Health("toy", "The file is missing.")
+    pool.submit("anything")
+    assert owner.next() == JobFailed("anything")
+
+    (tmp_path / "model").touch()
+
+    wait_for(lambda: owner.next(Health) == Health("toy"), "it to load")
+
+
+def test_a_stream_longer_than_the_mailbox_loses_nothing(owner):
+    owner.start_toys().submit(("count", 2000))
+    wait_for(lambda: len(owner.cell.mailbox) >= 64, "the stream to back up")
+
+    received = []
+    while len(received) < 2000:
+        if isinstance(message := owner.cell.mailbox.take().message, int):
+            received.append(message)
+
+    assert received == list(range(2000))
+    assert owner.system.dead_letters() == {}
+
+
+def test_cancelling_stops_a_running_job(owner):
+    pool = owner.start_toys()
+    pool.submit(("count", 10**12))
+    owner.next()
+
+    pool.cancel()
+    pool.submit(("echo", "after", 0))
+
+    assert owner.next(tuple)[0] == "after"
