@@ -13,6 +13,8 @@ import pyaudio
 from harken.config.errors import HarkenError
 from harken.hardware.card import Captured, Connection, Fill, Format
 
+PROC = Path("/proc")
+
 Device = Mapping[str, Any]
 Side = Literal["input", "output"]
 SAMPLES: dict[Literal["int16", "int32"], int] = {"int16": pyaudio.paInt16, "int32": pyaudio.paInt32}
@@ -130,13 +132,13 @@ def _first_format(audio: pyaudio.PyAudio, side: Side, device: Device) -> Format:
     )
 
 
-def _busy_card(proc: Path = Path("/proc")) -> str:
+def _busy_card() -> str:
     """PortAudio leaves a busy card out of its list, but the kernel says who holds it."""
-    for status in sorted(proc.glob("asound/card*/pcm*/sub*/status")):
+    for status in sorted(PROC.glob("asound/card*/pcm*/sub*/status")):
         with suppress(OSError):
             if owner := re.search(r"owner_pid\s*:\s*(\d+)", status.read_text()):
                 card = (status.parents[2] / "id").read_text().strip()
-                program = (proc / owner[1] / "comm").read_text().strip()
+                program = (PROC / owner[1] / "comm").read_text().strip()
                 return (
                     f"The sound card {card} is busy: {program} (pid {owner[1]}) holds it. Stop that program."
                 )

@@ -17,13 +17,14 @@ _NOT_AN_ENDING = re.compile(
     r"(?:\b(?:Dr|Mr|Mrs|Ms|Prof|St|Mt|Jr|Sr|Gen|Rev|Capt|Lt|Sgt|vs|approx|[A-Z])|\.[a-z]|^\s*\d\d?)\.$",
     re.MULTILINE,
 )
+_CODE = re.compile(r"```(.*?)(```|\Z)", re.DOTALL)
 _UNCLOSED = re.compile(r"\[[^\]]*$|\[\[(?!.*\]\])|\]\([^)]*$", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Chunk:
     text: str
-    """As it was written, so that the chunks add up to the whole."""
+    """As it was written, so that the chunks add up to the whole but for any code."""
     pause_before: float = 0
     goes_on: bool = False
     """It stops in the middle of a clause."""
@@ -36,7 +37,7 @@ class Chunker:
         self._pause = 0.0
 
     def feed(self, text: str, *, last: bool = False) -> list[Chunk]:
-        self._text += text
+        self._text = _CODE.sub(_shorten_code, self._text + text)
         chunks = []
         while cut := self._next_cut(last):
             chunks.append(self._take(*cut))
@@ -72,6 +73,11 @@ class Chunker:
         if len(self._text) > MAX_CHARACTERS:
             return gaps[-1].end() if gaps else MAX_CHARACTERS, 0
         return None
+
+
+def _shorten_code(block: re.Match[str]) -> str:
+    """Code is never read out, and a long block would be cut in two. Any start of a fence is kept."""
+    return f"``` {block[2] or block[1][len(block[1].rstrip('`')) :]}"
 
 
 def _pause_at(before: str, gap: str, after: str) -> float:

@@ -101,7 +101,7 @@ _RULES: list[tuple[str, str | Callable[[Match], str]]] = [
     (r"\b([A-Z])\.(?= [A-Z])", r"\1"),
     (r"\bWorld War (II?)\b", lambda match: f"World War {len(match[1])}"),
     (r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)\b", _iso_date),
-    (r"(?<![\d-])(\d{1,4})[-\N{EN DASH}](\d{1,4})(?![\d-])", r"\1 to \2"),
+    (r"(?<![\d-])(?!\d{3}-\d{4})(\d{1,4})[-\N{EN DASH}](\d{1,4})(?![\d-])", r"\1 to \2"),
     (r"(?<![\w)])[-\N{MINUS SIGN}](?=[$€£]?\d)|(?<=\d )[-\N{MINUS SIGN}] (?=\d)", "minus "),
     (
         rf"(?P<sign>[$€£¥]) ?(?P<amount>{NUMBER}){_SCALE}?",
@@ -114,6 +114,6 @@ _RULES: list[tuple[str, str | Callable[[Match], str]]] = [
         rf"\b({MONTHS}) ([12]?\d|3[01])\b(?![.,:]\d)",
         lambda match: f"{match[1]} {_words(int(match[2]), 'ordinal')}",
     ),
-    (rf"(?<![\d,.])\b(1[1-9]\d\d|20\d\d)(?:(s)\b|\b(?![.,]\d){_COUNTED})", _year),
+    (rf"(?<![\d,.])(?<!\d-)\b(1[1-9]\d\d|20\d\d)(?:(s)\b|\b(?![.,]\d){_COUNTED})", _year),
     (_any_of(SIGNS), lambda match: f" {SIGNS[match[0]]} "),
 ]

@@ -1,0 +1,77 @@
+"""Writes the manual's pages that come from the code. Run it with `make docs`."""
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+from pydantic import BaseModel
+
+from harken.config.schema import Settings
+from harken.daemon import app
+from harken.daemon.actors.stage import Stage
+from harken.daemon.runtime.actor import Actor
+from harken.fsm.table import ANY, STAY
+
+STATES = """# States
+
+Generated from the tables in `fsm/` by `make docs`. An arrow shows the message, and in brackets the guard
+that must agree. Messages that change no state are left out.
+"""
+
+SETTINGS = """# Settings
+
+Generated from `config/` by `make docs`.
+
+Harken reads `~/.config/harken/harken.toml`, or `/etc/harken/harken.toml` as a service, or the file given to
+`--config`. Every key is optional. `--set listen.mode=open` overrides one for a single run. The file is UTF-8,
+of at most 1 MiB, and a model's relative path starts from the file's folder.
+"""
+
+
+def diagram(actor: type[Actor]) -> Iterator[str]:
+    table = actor.table
+    purpose = sys.modules[actor.__module__].__doc__ or ""
+    yield from [f"## {actor.__name__}", "", purpose.splitlines()[0], "", "```mermaid", "stateDiagram-v2"]
+    yield f"    [*] --> {table.initial}"
+    arrows = defaultdict(list)
+    for row in table.rows:
+        for source in ["any"] if row.sources == ANY else row.sources.split():
+            if row.dest not in (STAY, source):
+                arrows[source, row.dest].append(f"{row.event} [{row.when}]" if row.when else row.event)
+    for (source, dest), labels in arrows.items():
+        yield f"    {source} --> {dest}: {', '.join(labels)}"
+    yield from ["```", ""]
+
+
+def reference(section: type[BaseModel], name: str = "", heading: str = "Top level") -> Iterator[str]:
+    yield from [f"## {heading}", "", "| Key | Default | Meaning |", "|---|---|---|"]
+    inner = []
+    for key, field in section.model_fields.items():
+        kinds = (field.annotation, *get_args(field.annotation))
+        if tables := [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, BaseModel)]:
+            title = f"`[[{name}{key}]]`" if ... in kinds else f"`[{name}{key}]`"
+            inner += reference(tables[0], f"{name}{key}.", title)
+            continue
+        default = "required" if field.is_required() else ""
+        if not (field.is_required() or field.default_factory or field.default is None):
+            default = f"`{json.dumps(field.default, default=str)}`"
+        choices = ", ".join(f"`{kind}`" for kind in kinds if isinstance(kind, str))
+        meaning = " ".join((field.description or "").split()).replace("|", "\\|")
+        yield f"| `{key}` | {default} | {meaning}{f' One of {choices}.' if choices else ''} |"
+    yield from ["", *inner]
+
+
+def pages() -> dict[str, str]:
+    diagrams = [line for actor in (Stage, *reversed(app.ACTORS)) for line in diagram(actor)]
+    return {
+        "states.md": "\n".join([STATES, *diagrams]),
+        "settings.md": "\n".join([SETTINGS, *reference(Settings)]),
+    }
+
+
+if __name__ == "__main__":
+    for page, text in pages().items():
+        Path(__file__).with_name(page).write_text(text)
