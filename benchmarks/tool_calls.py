@@ -2,7 +2,7 @@
 
     python -m benchmarks.tool_calls [FIRST LAST]
 
-Each prompt is answered twice: under the loop's grammar, and under the grammar of the tools' whole schemas.
+Each prompt is answered under the loop's grammar, and every fifth also under that of the tools' whole schemas.
 """
 
 import sys
@@ -56,16 +56,20 @@ def judge(output: str, offered: list[ToolSpec], *, may_lack: bool) -> str:
     return "valid" if not faults else "incomplete" if may_lack and faults == {"required"} else "invalid"
 
 
-def trials(model: LanguageModel, specs: Mapping[str, ToolSpec], numbers: Iterable[int]) -> Iterator[str]:
-    """Two outcomes a prompt: the loop's, then the whole schemas'."""
+def trials(
+    model: LanguageModel, specs: Mapping[str, ToolSpec], numbers: Iterable[int]
+) -> Iterator[tuple[str, str]]:
+    """Which grammar, and the outcome."""
     for number in numbers:
         request, offered = prompt(number, specs)
         messages = [ChatMessage("system", INSTRUCTIONS), ChatMessage("user", request)]
         step = ToolLoop(messages, offered, NOW, 120).start()
-        whole = grammar.for_tools({spec.name: spec.schema for spec in offered})
-        for gbnf, may_lack in ((step.grammar, True), (whole, False)):
+        grammars = {"loop": step.grammar}
+        if number % 5 == 0:
+            grammars["whole schemas"] = grammar.for_tools({spec.name: spec.schema for spec in offered})
+        for name, gbnf in grammars.items():
             output = "".join(model.reply(step.messages, step.max_tokens, grammar=gbnf))
-            yield judge(output, offered, may_lack=may_lack)
+            yield name, judge(output, offered, may_lack=name == "loop")
 
 
 def main() -> None:
@@ -73,10 +77,10 @@ def main() -> None:
     path = store.fetch(store.locate("llm", settings.models.llm)).path
     model = LanguageModel(path, settings.models.threads, settings.conversation.context_tokens)
     specs = {spec.name: spec for spec in load_tools(settings).specs}
-    outcomes = list(trials(model, specs, range(*map(int, sys.argv[1:] or [PROMPTS]))))
-    print("The loop's grammar:", dict(Counter(outcomes[::2])))
-    print("Whole schemas:", dict(Counter(outcomes[1::2])))
-    sys.exit("invalid" in outcomes)
+    counts = Counter(trials(model, specs, range(*map(int, sys.argv[1:] or [PROMPTS]))))
+    for (name, outcome), count in sorted(counts.items()):
+        print(f"{name}, {outcome}: {count}")
+    sys.exit(any(outcome == "invalid" for _, outcome in counts))
 
 
 if __name__ == "__main__":

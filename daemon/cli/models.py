@@ -61,7 +61,8 @@ def download(settings: Settings, names: tuple[str, ...]) -> None:
     for role, setting in [_named(settings, name) for name in names] or _in_use(settings):
         try:
             model = store.repair(store.locate(role, setting))
-            click.echo(f"{role}: {model.name} is ready")
+            state = "is ready" if model.source else "is there. Only you can check or replace a path"
+            click.echo(f"{role}: {model.name} {state}")
         except HarkenError as error:  # One model that cannot be had should not cost the others.
             failures.append(str(error))
     if failures:

@@ -18,6 +18,8 @@ from harken.daemon.models.progress import progress
 LEAST_TIMEOUT_SECONDS = 30
 GIT_HASH_LENGTH = 40
 
+constants.HF_HUB_DISABLE_TELEMETRY = True  # Nothing but the download itself may leave the device.
+
 
 @dataclass(frozen=True)
 class Remote:

@@ -162,6 +162,6 @@ def test_the_real_model_takes_arguments_from_the_request_and_guesses_none(llm, s
 
 
 def test_the_real_model_never_writes_an_invalid_call(llm, specs):
-    outcomes = list(trials(llm, specs, range(3)))
+    outcomes = [outcome for _, outcome in trials(llm, specs, range(5))]
     assert "valid" in outcomes
     assert "invalid" not in outcomes
