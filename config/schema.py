@@ -7,9 +7,11 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator
 
+from harken.config.background import DeviceHealth, Watchers
 from harken.config.commands import Commands
 from harken.config.outputs import Outputs
 from harken.config.section import Section
+from harken.config.terminal import Terminal
 
 Pin = Annotated[int, Field(ge=0, le=53, strict=True)]
 
@@ -107,6 +109,9 @@ class Settings(Section):
     conversation: Conversation = Field(default_factory=Conversation)
     notify: Notify = Field(default_factory=Notify)
     log: Log = Field(default_factory=Log)
+    terminal: Terminal = Field(default_factory=Terminal)
+    health: DeviceHealth = Field(default_factory=DeviceHealth)
+    watchers: Watchers = ()
     commands: Commands = ()
     outputs: Outputs = ()
 

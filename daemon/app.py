@@ -12,6 +12,7 @@ from harken.config.schema import Settings
 from harken.daemon import journal
 from harken.daemon.actors import (
     gateway,
+    host,
     listener,
     notifier,
     panel,
@@ -40,6 +41,7 @@ log = logging.getLogger(__name__)
 
 # They stop in reverse, so nothing new comes in while the rest wind down.
 ACTORS = (
+    host.Host,
     transport.Transport,
     speaker.Speaker,
     router.Router,

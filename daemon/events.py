@@ -45,6 +45,14 @@ class Notified:
 
 
 @dataclass(frozen=True)
+class Transferred:
+    """Another agent has taken over the conversation."""
+
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
 class Attention:
     """Whether something is ringing, and whether something has been missed."""
 

@@ -11,6 +11,7 @@ from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import NO_TURN, JobFailed, Timeout
+from harken.daemon.skills.memory import preferring_memory
 from harken.daemon.speech.endpoint import is_question
 from harken.daemon.understanding.completeness import is_complete
 from harken.daemon.understanding.decision import Decision, Say, Situation, Talk
@@ -116,7 +117,7 @@ class Reactor(Actor):
             self.send(listener.Complete(self._request.text), turn=NO_TURN)
 
     def plan(self, decision: Decision) -> None:
-        self._request.plan = self._request.run.carry_out(decision)
+        self._request.plan = self._request.run.carry_out(preferring_memory(self._context, decision))
         self.advance(decision)
 
     def lost_decision(self, failure: JobFailed) -> bool:

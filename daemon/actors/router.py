@@ -101,7 +101,7 @@ class Router(Actor):
 
 def attempt(tool: Tool, context: Context, call: Call) -> Result:
     try:
-        reply = tool.run(context, call.args)
+        reply = tool.run(context, call.args, call.meaning)
     except Clarify as doubt:
         return Clarify(doubt.argument, doubt.question, doubt.choices)
     except Refusal as refusal:

@@ -45,6 +45,9 @@ class Clock:
     def zone(self) -> ZoneInfo | None:
         return self.configured_zone or self._told_zone or self._system.zone()
 
+    def monotonic(self) -> float:
+        return self._system.monotonic()
+
     def wall(self) -> float:
         if self._told and not self.is_automatic:
             return float(self._told["wall_at_boot"]) + self._system.monotonic()

@@ -41,6 +41,8 @@ class Clarify(Exception):
 class Call:
     tool: str
     args: Args = field(default_factory=dict)
+    meaning: bytes = field(default=b"", compare=False, repr=False)
+    """The embedding of its free text, a signed byte a dimension, for a tool that takes one."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,8 @@ class ToolSpec:
     """The question that confirms a call, with `{argument}` slots. Empty means one made from an example."""
     undo: str = ""
     """The tool that reverses a call when given its reply's subject, for "cancel it" and "make that ten"."""
+    takes_meaning: bool = False
+    """Whether the function has a last parameter `*, meaning: bytes`, which receives `Call.meaning`."""
 
     def __post_init__(self) -> None:
         if not TOOL_NAME.fullmatch(self.name):
@@ -141,8 +145,10 @@ class Tool:
     timeout: float = 10
     """Seconds after which Harken apologises and stops waiting."""
 
-    def run(self, context: object, args: Mapping[str, JSON]) -> Reply:
+    def run(self, context: object, args: Mapping[str, JSON], meaning: bytes = b"") -> Reply:
         values = self.spec.load(args)
+        if self.spec.takes_meaning:
+            values["meaning"] = meaning
         result = self.function(context, **values) if self.takes_context else self.function(**values)
         if not isinstance(result, Reply | str):
             raise TypeError(f"{self.spec.name} must return a str or a Reply")
@@ -184,6 +190,10 @@ def tool(
             raise HarkenError(f"Tool {name}: examples must be a list of sentences.")
         declared = list(inspect.signature(function).parameters.values())
         takes_context = bool(declared) and declared[0].name == "context"
+        if takes_meaning := any(
+            each.name == "meaning" and each.annotation is bytes for each in declared[-1:]
+        ):
+            declared.pop()
         parameters = tuple(_parameter(name, function, each, ask or {}) for each in declared[takes_context:])
         spec = ToolSpec(
             name,
@@ -195,6 +205,7 @@ def tool(
             harmless or {},
             confirmation,
             undo,
+            takes_meaning,
         )
         return Tool(spec, function, takes_context, min(timeout, LONGEST_TIMEOUT))
 

@@ -80,6 +80,15 @@ class StateChanged:
 
 
 @dataclass(frozen=True)
+class ActorFailed:
+    """Published by its supervisor."""
+
+    actor: str
+    error: str
+    """The exception's type."""
+
+
+@dataclass(frozen=True)
 class Health:
     """Published when a worker or a device starts or ceases to work."""
 

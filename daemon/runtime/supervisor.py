@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
-from harken.daemon.runtime.messages import BadMessage, ChildFailed, Directive
+from harken.daemon.runtime.messages import ActorFailed, BadMessage, ChildFailed, Directive
 
 MAX_RESTARTS = 5
 RESTART_WINDOW_S = 60
@@ -37,6 +37,7 @@ class Supervisor(Actor):
 
     def supervise(self, failure: ChildFailed) -> None:
         """The action for `ChildFailed`. To escalate is to fail with the child's error."""
+        self.publish(ActorFailed(failure.child, type(failure.error).__name__))
         directive = self.decide(failure)
         if directive is Directive.ESCALATE or (directive is Directive.RESTART and self._too_often(failure)):
             raise failure.error

@@ -1,6 +1,6 @@
 """Everything that a tool can reach."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -12,6 +12,7 @@ from harken.daemon.agenda.notices import Notices
 from harken.daemon.agenda.system import Clocks, SystemClocks
 from harken.daemon.skills.programs import Programs
 from harken.daemon.storage.database import FILE_NAME, Database
+from harken.daemon.storage.facts import Facts
 from harken.daemon.storage.preferences import Preferences
 from harken.hardware.outputs import Outputs
 
@@ -48,7 +49,10 @@ class Context:
     notices: Notices
     agenda: Agenda
     outputs: Outputs
-    programs: Programs
+    facts: Facts
+    programs: Programs = field(default_factory=Programs)
+    background_programs: Programs = field(default_factory=Programs)
+    """Those of background agents, which "stop" leaves running."""
 
     @classmethod
     def open(
@@ -66,7 +70,7 @@ class Context:
         clock = Clock(clocks or SystemClocks(), preferences, settings.timezone)
         notices = Notices(database, clock)
         agenda = Agenda(database, clock, notices)
-        return cls(settings, device, database, preferences, clock, notices, agenda, outputs, Programs())
+        return cls(settings, device, database, preferences, clock, notices, agenda, outputs, Facts(database))
 
     @property
     def volume(self) -> int:
@@ -82,5 +86,6 @@ class Context:
 
     def close(self) -> None:
         self.outputs.close()
-        self.programs.kill_all()
+        self.programs.close()
+        self.background_programs.close()
         self.database.close()

@@ -13,9 +13,13 @@ from types import ModuleType
 
 from harken.config.errors import HarkenError
 from harken.daemon.agent.tool import Tool
+from harken.daemon.background.agent import BackgroundAgent
+from harken.daemon.background.hooks import Hook
 
 ENTRY_POINT = "harken.plugins"
 LOAD_SECONDS = 15.0
+MEMBERS = (Tool, BackgroundAgent, Hook)
+SHORTEST_PERIOD = 0.1
 
 Load = Callable[[], object]
 
@@ -28,8 +32,8 @@ def find(folder: Path) -> Iterator[tuple[str, Load]]:
         yield point.name, point.load
 
 
-def tools_of(load: Load) -> list[Tool]:
-    """The tools of a module, or the one that an entry point names. Raises only `HarkenError`."""
+def members_of(load: Load) -> list[object]:
+    """The `MEMBERS` of a module, or the one that an entry point names. Raises only `HarkenError`."""
     loaded: Future[object] = Future()
 
     def attempt() -> None:
@@ -44,11 +48,19 @@ def tools_of(load: Load) -> list[Tool]:
         plugin = loaded.result(LOAD_SECONDS)
     except TimeoutError:
         raise HarkenError(f"it took over {LOAD_SECONDS:g} s. Move slow work into the tool.") from None
-    members = vars(plugin).values() if isinstance(plugin, ModuleType) else [plugin]
-    tools = list({id(member): member for member in members if isinstance(member, Tool)}.values())
-    if not tools:
-        raise HarkenError("it has no @tool function. Start a file's name with _ to have it skipped.")
-    return tools
+    values = vars(plugin).values() if isinstance(plugin, ModuleType) else [plugin]
+    members: list[object] = list({id(each): each for each in values if isinstance(each, MEMBERS)}.values())
+    if not members:
+        raise HarkenError(
+            "it has no @tool function, @hook function or instance of a BackgroundAgent. "
+            "Start a file's name with _ to have it skipped."
+        )
+    for seconds in (each.every_seconds for each in members if isinstance(each, BackgroundAgent)):
+        if seconds is not None and not (
+            isinstance(seconds, int | float) and SHORTEST_PERIOD <= seconds < 1e8
+        ):
+            raise HarkenError(f"every_seconds must be None, or a number from {SHORTEST_PERIOD} to 10^8.")
+    return members
 
 
 def _import_file(file: Path) -> ModuleType:

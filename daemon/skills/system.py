@@ -9,8 +9,8 @@ from harken.daemon.skills.context import Context
 
 MOST_SAID = 5
 ABILITIES = (
-    "I can set timers, alarms and reminders, keep lists, tell the time anywhere, do arithmetic, "
-    "convert units and change my volume."
+    "I can set timers, alarms and reminders, keep lists, remember things, tell the time anywhere, "
+    "do arithmetic, convert units and change my volume."
 )
 
 

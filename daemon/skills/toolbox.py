@@ -1,4 +1,4 @@
-"""Gathers every tool for a configuration. It opens neither the database nor a pin."""
+"""Gathers every tool, background agent and hook. It opens neither the database nor a pin."""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -9,24 +9,31 @@ from harken.config import paths
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon.agent.tool import Tool, ToolSpec
+from harken.daemon.background.agent import BackgroundAgent
+from harken.daemon.background.health import DeviceHealth
+from harken.daemon.background.hooks import Hook
+from harken.daemon.background.watcher import Watcher
 from harken.daemon.skills import (
     alarms,
     arithmetic,
     clock,
     lists,
+    memory,
     outputs,
     plugins,
     reminders,
     system,
+    terminal,
     timers,
     units,
     volume,
 )
 from harken.daemon.skills.commands import command_tool
+from harken.hardware.sensors import Sensors
 
 log = logging.getLogger(__name__)
 
-SKILLS = (timers, alarms, reminders, lists, clock, arithmetic, units, volume)
+SKILLS = (timers, alarms, reminders, lists, memory, clock, arithmetic, units, volume)
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,8 @@ class Toolbox:
     tools: Mapping[str, Tool]
     failed_plugins: Mapping[str, str]
     """Why each did not load, by name."""
+    background_agents: tuple[BackgroundAgent, ...] = ()
+    hooks: tuple[Hook, ...] = ()
 
     @property
     def specs(self) -> tuple[ToolSpec, ...]:
@@ -47,17 +56,23 @@ def load_tools(settings: Settings) -> Toolbox:
     failed: dict[str, str] = {}
     _add(tools, (member for skill in SKILLS for member in vars(skill).values() if isinstance(member, Tool)))
     _add(tools, outputs.tools_for(settings.outputs))
+    _add(tools, terminal.tools_for(settings.terminal))
     _add(tools, system.tools_for(added, failed))  # Both are filled in below, before any tool can run.
     built_in = len(tools)
     _add(tools, map(command_tool, settings.commands))
+    others: list[object] = [DeviceHealth(Sensors())] if settings.health.enabled else []
+    others += map(Watcher, settings.watchers)
     for name, load in plugins.find(_plugin_folder(settings)):
         try:
-            _add(tools, plugins.tools_of(load))
+            members = plugins.members_of(load)
+            _add(tools, (member for member in members if isinstance(member, Tool)))
+            others += members
         except HarkenError as error:
             failed[name] = str(error)
             log.error("Plugin %s did not load: %s", name, error, extra={"HARKEN_EVENT": "plugin.failed"})
     added += [tool.spec for tool in tools.values()][built_in:]
-    return Toolbox(tools, failed)
+    background = tuple(each for each in others if isinstance(each, BackgroundAgent))
+    return Toolbox(tools, failed, background, tuple(each for each in others if isinstance(each, Hook)))
 
 
 def _add(tools: dict[str, Tool], more: Iterable[Tool]) -> None:

@@ -64,6 +64,7 @@ class Database:
     def __init__(self, file: Path, migrations: Sequence[str] | None = None) -> None:
         self.problem = ""
         """Why nothing can be saved, fit to be spoken and logged. Empty while all is well."""
+        self.folder = file.parent
         self._files = Files(file, migrations or shipped_migrations())
         self._lock = threading.RLock()
         self._watchers: list[Callable[[], None]] = []

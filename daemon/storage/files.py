@@ -4,13 +4,16 @@ import logging
 import os
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.resources import files
 from pathlib import Path
+
+from harken.daemon.storage import mirror
 
 log = logging.getLogger(__name__)
 
 BUSY_SECONDS = 0.5
+SMALL_BYTES = 256 * 1024
 
 
 class NewerSchemaError(Exception):
@@ -68,6 +71,8 @@ class Files:
         self.damaged = self._beside(".damaged")
         self._journal = self._beside("-journal")
         self._migrations = migrations
+        self._changes: mirror.Changes = set()
+        self._copy_lacks_only_changes = False
 
     def open(self) -> sqlite3.Connection:
         """The database, checked and up to date. Writes nothing if it already was."""
@@ -84,6 +89,8 @@ class Files:
             db.execute("PRAGMA journal_mode = TRUNCATE")
             db.execute("PRAGMA synchronous = FULL")
             self._migrate(db, back_up=True)
+            mirror.note_changes(db, self._changes)
+            self._copy_lacks_only_changes = False  # A crash may have come between the two.
         except BaseException:
             db.close()
             raise
@@ -130,7 +137,13 @@ class Files:
         return not self.copy.exists() or self.copy.stat().st_mtime_ns < self.main.stat().st_mtime_ns
 
     def refresh_copy(self, db: sqlite3.Connection) -> None:
-        self._write(db, self.copy)
+        """A small database is copied whole, which also mends a copy that has gone bad."""
+        can_replay, self._copy_lacks_only_changes = self._copy_lacks_only_changes, False
+        if not (can_replay and self.main.stat().st_size > SMALL_BYTES and self._replay(db)):
+            self._beside(".copy-journal").unlink(missing_ok=True)
+            self._write(db, self.copy)
+        self._changes.clear()
+        self._copy_lacks_only_changes = True
 
     def forget_deleted(self, db: sqlite3.Connection) -> None:
         """Removes from the older files whatever the database no longer has."""
@@ -141,6 +154,12 @@ class Files:
                 _delete_rows_missing_from(db, backup)
             except sqlite3.Error:
                 backup.unlink()
+
+    def _replay(self, db: sqlite3.Connection) -> bool:
+        with suppress(sqlite3.Error, OSError), closing(connect(self.copy.resolve(strict=True))) as copy:
+            mirror.replay(db, self._changes, copy)
+            return True
+        return False
 
     def _beside(self, ending: str) -> Path:
         return self.main.with_name(self.main.name + ending)
@@ -180,11 +199,10 @@ class Files:
 
 
 def _delete_rows_missing_from(db: sqlite3.Connection, backup: Path) -> None:
-    tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-    current = {name for (name,) in db.execute(tables)}
+    current = {name for (name,) in db.execute(mirror.TABLES)}
     with closing(connect(backup)) as old, old:
         old.execute("BEGIN IMMEDIATE")
-        for (table,) in old.execute(tables).fetchall():
+        for (table,) in old.execute(mirror.TABLES).fetchall():
             ids = f'SELECT id FROM "{table}"'
             kept = {row[0] for row in db.execute(ids)} if table in current else set()
             gone = {row[0] for row in old.execute(ids)} - kept

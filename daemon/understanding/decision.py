@@ -70,6 +70,8 @@ class Decision:
     then: Ask | Say | Delegate | Talk | None = None
     chosen: Call | None = None
     """The first call understood, even if it waits for an answer or cannot be made."""
+    recall: Call | None = None
+    """For a question that no tool answers: the call that would, if a remembered fact fits it."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 """A sentence's meaning as a vector."""
 
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
 from harken.daemon.speech.onnx import open_session
@@ -13,13 +16,18 @@ Vectors = NDArray[np.float32]
 MOST_TOKENS = 64
 
 
+@lru_cache(maxsize=1)
+def _load(model: Path, identity: str) -> tuple[Any, InferenceSession]:
+    """The embedders of one process share the model, for as long as its file is the same."""
+    tokenizer = Tokenizer.from_file(str(model.with_name("tokenizer.json"))).compile()
+    return tokenizer, open_session(model, threads=1)  # One sentence is too little work to share.
+
+
 class Embedder:
     def __init__(self, folder: Path) -> None:
         model = min(folder.glob("*.onnx"))
         self.identity = f"{model} {model.stat().st_size} {model.stat().st_mtime_ns}"
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        # One sentence is too little work to share among threads.
-        self._session = open_session(model, threads=1)
+        self._tokenizer, self._session = _load(model, self.identity)
         self._inputs = [each.name for each in self._session.get_inputs()]
 
     def embed(self, text: str) -> Vectors:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from harken.config import paths
 from harken.daemon.agent.tool import Call, ToolSpec
-from harken.daemon.understanding import answers, compound, steps
+from harken.daemon.understanding import answers, compound, recollection, steps, verbatim
 from harken.daemon.understanding.clause import Clause
 from harken.daemon.understanding.decision import Ask, Decision, Delegate, Say, Situation, Step, Talk, Tier
+from harken.daemon.understanding.embedding import Embedder
 from harken.daemon.understanding.english import cues
 from harken.daemon.understanding.judging import Match
 from harken.daemon.understanding.matcher import Matcher
@@ -26,6 +27,7 @@ class Interpreter:
         self._specs = {spec.name: spec for spec in specs}
         self._matcher = Matcher(tuple(specs), model, cache or paths.cache_dir() / "understanding")
         self._matcher.warm_up()
+        self._embedder = Embedder(model)
 
     def interpret(self, said: str, situation: Situation) -> Decision:
         """Changes nothing, so it can be asked about a guess that is then thrown away."""
@@ -34,17 +36,29 @@ class Interpreter:
             is_order = Clause(said[:100]).text.partition(" ")[0] in cues.ORDERS
             return Decision("template", 1, then=Say(reply("too_long")) if is_order else Talk(said))
         clause = Clause(" ".join(said.encode(errors="replace").decode().split()))
+        decision = self._interpret(clause, situation)
+        return recollection.with_meanings(decision, clause, self._specs, self._embedder)
+
+    def _interpret(self, clause: Clause, situation: Situation) -> Decision:
         if not clause.whole:
             return Decision("template", 1, then=situation.pending)
         hushes = cues.HUSH.fullmatch(clause.text) or cues.HUSH.fullmatch(clause.whole)
         if situation.ringing and hushes and STOP in self._specs:
             return Decision("template", 1, (Call(STOP),), chosen=Call(STOP))
+        if call := verbatim.keystrokes(clause.said, situation, self._specs):
+            return self._plainly(call, exact=True)
+        if call := recollection.forgetting_it(clause, situation):
+            return self._plainly(call, exact=False)
         if cues.takes_back(clause.text, situation.pending is not None):
             return Decision("template", 1, then=Say(reply("never_mind")))
         if situation.pending and (decision := self._answer(situation.pending, clause, situation)):
             return decision
         matches = compound.requests(clause, replace(situation, pending=None), self._matcher)
         return self._decide(matches, clause, situation)
+
+    def _plainly(self, call: Call, *, exact: bool) -> Decision:
+        confirm = steps.needs_confirming(self._specs[call.tool], call, exact=exact, sure=True)
+        return Decision("template", 1, *steps.advance([Step(call, confirm)], self._specs), chosen=call)
 
     def _answer(self, ask: Ask, clause: Clause, situation: Situation) -> Decision | None:
         if any(step.call.tool not in self._specs for step in ask.steps):

@@ -7,28 +7,55 @@ if TYPE_CHECKING:
     from harken.daemon.agenda.notices import Notice, NoticeRefused
     from harken.daemon.agent.kinds import ClockTime, Day, Duration, Items, Name, Number, Repeat, Text
     from harken.daemon.agent.tool import Clarify, Refusal, Reply, Tool, tool
+    from harken.daemon.background.agent import BackgroundAgent
+    from harken.daemon.background.hooks import Observation, hook
+    from harken.daemon.events import Heard, Notified, Said, ToolRan, Transferred, TurnEnded
+    from harken.daemon.runtime.messages import ActorFailed, Health
     from harken.daemon.skills.context import Context
+    from harken.daemon.testing import Household
 
 __all__ = [
+    "ActorFailed",
+    "BackgroundAgent",
     "Clarify",
     "ClockTime",
     "Context",
     "Day",
     "Duration",
+    "Health",
+    "Heard",
+    "Household",
     "Items",
     "Name",
     "Notice",
     "NoticeRefused",
+    "Notified",
     "Number",
+    "Observation",
     "Refusal",
     "Repeat",
     "Reply",
+    "Said",
     "Text",
     "Tool",
+    "ToolRan",
+    "Transferred",
+    "TurnEnded",
+    "hook",
     "tool",
 ]
 
-_HOMES = ("agent.tool", "agent.kinds", "agenda.notices", "skills.context")  # The lightest first.
+_HOMES = (  # The lightest first.
+    "events",
+    "runtime.messages",
+    "background.agent",
+    "agent.tool",
+    "agent.kinds",
+    "agenda.notices",
+    "background.hooks",
+    "skills.context",
+    "testing",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -35,3 +35,10 @@ CREATE TABLE list_items (
     item TEXT NOT NULL
 );
 CREATE INDEX list_items_by_list ON list_items (list);
+
+CREATE TABLE facts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    text TEXT NOT NULL,
+    meaning BLOB NOT NULL  -- its embedding, a signed byte a dimension; empty if it came without one
+);
+CREATE INDEX facts_by_width ON facts (length(meaning));

@@ -6,6 +6,7 @@ from gpiozero.pins.mock import MockFactory
 from harken.config.schema import Settings
 from harken.daemon.agent.tool import Clarify, Refusal
 from harken.daemon.models import store
+from harken.daemon.skills.memory import preferring_memory
 from harken.daemon.skills.toolbox import load_tools
 from harken.daemon.understanding.decision import Ask, Done, Say, Situation, clarification
 from harken.daemon.understanding.interpreter import Interpreter
@@ -34,7 +35,7 @@ class Conversation:
     def decide(self, text, **situation):
         context = self.home.context
         now = Situation(context.clock.now(), self.pending, self.last, context.known_names(), **situation)
-        return self.interpreter.interpret(text, now)
+        return preferring_memory(context, self.interpreter.interpret(text, now))
 
     def say(self, text, **situation):
         """Harken's reply. `ran` then holds the calls that succeeded."""
@@ -42,7 +43,7 @@ class Conversation:
         then, replies, self.ran = decision.then, [], []
         for index, call in enumerate(decision.calls):
             try:
-                replies.append(self.home.ask(call.tool, **call.args))
+                replies.append(self.home.ask(call.tool, call.meaning, **call.args))
             except (Clarify, Refusal) as raised:
                 waiting = decision.calls[index + 1 :]
                 then = (

@@ -1,0 +1,53 @@
+"""`[health]` and `[[watchers]]`: the background agents that come with Harken."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from harken.config.commands import Words, slots_in
+from harken.config.outputs import require_distinct
+from harken.config.section import Section
+
+
+class DeviceHealth(Section):
+    enabled: bool = True
+    """Whether Harken speaks up about heat, under-voltage and a full disk."""
+    hot_celsius: float = Field(default=80, ge=40, le=120)
+    """The processor's temperature at which it does."""
+    low_disk_mb: int = Field(default=100, ge=1)
+    """The free space, on the disk of the state folder, below which it does."""
+
+
+class Watcher(Section):
+    name: str = Field(pattern=r"^\w[\w -]{0,31}$")
+    """What it is called aloud. It is also the notification's label."""
+    run: tuple[str, ...] = Field(min_length=1)
+    """A program and its arguments. It never passes through a shell."""
+    every_seconds: float = Field(60, ge=1, le=7 * 86_400)
+    """How often it runs. A run that is still going makes the next one wait."""
+    timeout_seconds: float = Field(10, gt=0, le=300)
+    """After this long, the program and all that it started are killed."""
+    compare: Literal["output", "status"] = "output"
+    """What counts as a change: the output or the exit status, or the exit status alone."""
+    say: Words = "{name}: {output}"
+    """Said when the result changes and the program exits with 0."""
+    say_failed: Words = "The {name} check failed. {output}"
+    """Said when the result changes and it exits with anything else."""
+    priority: Literal["normal", "high"] = "normal"
+    """`high` cuts into Harken's own speech."""
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not self.run[0] or any("\0" in argument for argument in self.run):
+            raise ValueError("run must start with a program, and cannot hold a NUL character")
+        for slot in {*slots_in(self.say), *slots_in(self.say_failed)} - {"name", "output", "status"}:
+            raise ValueError(f"{{{slot}}} is not known; use {{name}}, {{output}} or {{status}}")
+        return self
+
+
+def _distinct(watchers: tuple[Watcher, ...]) -> tuple[Watcher, ...]:
+    require_distinct(watchers, "name")
+    return watchers
+
+
+Watchers = Annotated[tuple[Watcher, ...], Field(max_length=50), AfterValidator(_distinct)]

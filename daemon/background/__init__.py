@@ -1,0 +1,1 @@
+"""What runs beside the conversation: background agents, which speak up, and hooks, which only watch."""

@@ -1,0 +1,100 @@
+"""Facts that the person asks Harken to remember."""
+
+from dataclasses import replace
+
+from harken.daemon.agenda import phrases
+from harken.daemon.agent.kinds import Every, Text
+from harken.daemon.agent.tool import Clarify, Refusal, Reply, tool
+from harken.daemon.skills.choosing import tidy
+from harken.daemon.skills.context import Context
+from harken.daemon.storage.facts import Fact
+from harken.daemon.understanding.decision import Decision, Talk
+
+MOST_FACTS = 20_000
+MOST_LISTED = 10
+MOST_SAID = 3
+# Scores: see `Fact.score`.
+RELATED = 0.35
+SURE = 0.7
+"""Enough to erase a fact, or to offer it in place of "I can't know that"."""
+OUTRANKS_THE_MODEL = 0.85
+"""Enough to answer a question that may be about the world: "who is Doctor Who" is not about my doctor."""
+AS_GOOD = 0.12
+
+
+@tool("memory.remember", undo="memory.forget")
+def remember(context: Context, fact: Text, *, meaning: bytes = b"") -> Reply:
+    """Remember a fact for good."""
+    fact = tidy(fact)
+    known = _word_for_word(fact, context.facts.search(fact, meaning))
+    if not known and len(context.facts) >= MOST_FACTS:
+        raise Refusal(f"I already remember {MOST_FACTS} things, which is the most I can keep.")
+    context.facts.add(fact, meaning, replacing=known)  # Said again, it is the latest word on its subject.
+    return Reply(f"I'll remember: {phrases.sentence(fact)}", {"about": fact})
+
+
+@tool("memory.recall", changes=False)
+def recall(context: Context, about: Text | None = None, *, meaning: bytes = b"") -> Reply:
+    """Say what was remembered about something, or list what is remembered."""
+    if about is None:
+        return Reply(_listing(context))
+    if not (found := _best(context.facts.search(about, meaning))):
+        return Reply("I don't remember anything about that.")
+    newest, *older = found
+    earlier = f" Before that: {_said(older)}" if older else ""
+    return Reply(f"You told me: {_said([newest])}{earlier}", {} if older else {"about": newest.text})
+
+
+@tool("memory.forget", confirm="inexact")
+def forget(context: Context, about: Text | None = None, all: Every = False, *, meaning: bytes = b"") -> str:
+    """Erase a remembered fact, or all of them."""
+    if about is None:
+        if not all:
+            raise Clarify("about", "What should I forget?")
+        context.facts.erase_all()
+        return "I've forgotten everything that you asked me to remember."
+    if all and (mentions := context.facts.mentioning(about)):
+        context.facts.erase(mentions)
+        return f"I've forgotten {phrases.counted(len(mentions), 'thing')} about that."
+    candidates = context.facts.search(about, meaning)
+    found = _word_for_word(about, candidates)[:1] or _best(candidates)
+    if not found:
+        raise Refusal("I don't remember anything about that.")
+    if len(found) > 1:
+        texts = [fact.text for fact in found]
+        raise Clarify("about", f"Which should I forget: {phrases.joined(texts, 'or')}?", texts)
+    if found[0].score < SURE and not _word_for_word(about, found):
+        raise Refusal(f"I'm not sure which you mean, so I erased nothing. The nearest is: {_said(found)}")
+    context.facts.erase(found)
+    return f"I've forgotten: {_said(found)}"
+
+
+def preferring_memory(context: Context, decision: Decision) -> Decision:
+    """A question that no tool answers, such as "where did I park", goes to a fact that surely fits it."""
+    if call := decision.recall:
+        found = context.facts.search(str(call.args["about"]), call.meaning)
+        needed = OUTRANKS_THE_MODEL if isinstance(decision.then, Talk) else SURE
+        if found and found[0].score >= needed:
+            return replace(decision, calls=(call,), then=None, chosen=call)
+    return decision
+
+
+def _best(found: list[Fact]) -> list[Fact]:
+    """Newest first, because a later fact may correct an earlier one."""
+    best = [fact for fact in found if fact.score >= max(RELATED, found[0].score - AS_GOOD)]
+    return sorted(best, key=lambda fact: -fact.id)[:MOST_SAID]
+
+
+def _word_for_word(text: str, found: list[Fact]) -> list[Fact]:
+    return [fact for fact in found if fact.text.casefold() == text.casefold()]
+
+
+def _listing(context: Context) -> str:
+    if not (count := len(context.facts)):
+        return "You haven't asked me to remember anything."
+    which = f". The latest {MOST_LISTED} are" if count > MOST_LISTED else ""
+    return f"I remember {phrases.counted(count, 'thing')}{which}: {_said(context.facts.latest(MOST_LISTED))}"
+
+
+def _said(facts: list[Fact]) -> str:
+    return " ".join(phrases.sentence(fact.text) for fact in facts)

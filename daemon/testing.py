@@ -1,0 +1,150 @@
+"""For testing tools, background agents and hooks: a real database, and clocks that can be jumped."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+from zoneinfo import ZoneInfo
+
+from harken.config.schema import Settings
+from harken.daemon.agenda.notices import Notice
+from harken.daemon.agent.kinds import JSON
+from harken.daemon.background.hooks import Observation
+from harken.daemon.skills.context import Context
+from harken.daemon.skills.toolbox import load_tools
+
+if TYPE_CHECKING:
+    from gpiozero import Factory
+
+OSLO = ZoneInfo("Europe/Oslo")
+MONDAY_NOON = "2027-01-04 12:00"
+
+
+class FakeClocks:
+    def __init__(self, reading: str = MONDAY_NOON) -> None:
+        self._boots = 0
+        self.boot_id = "boot 0"
+        self.uptime = 1000.0
+        self.synced = True
+        self.system_zone: ZoneInfo | None = OSLO
+        self.jump_to(reading)
+
+    def monotonic(self) -> float:
+        return self.uptime
+
+    def wall(self) -> float:
+        return self.seconds
+
+    def is_set(self) -> bool:
+        return self.synced
+
+    def zone(self) -> ZoneInfo | None:
+        return self.system_zone
+
+    def jump_to(self, reading: str, fold: int = 0) -> None:
+        self.seconds = datetime.fromisoformat(reading).replace(tzinfo=OSLO, fold=fold).timestamp()
+
+    def advance(self, seconds: float) -> None:
+        self.uptime += seconds
+        self.seconds += seconds
+
+    def reboot(self, off_for: float) -> None:
+        self._boots += 1
+        self.boot_id = f"boot {self._boots}"
+        self.uptime = 20.0
+        self.seconds += off_for
+
+
+class FakeDevice:
+    def __init__(self) -> None:
+        self.volume: int | None = None
+        self.stops = 0
+        self.said = ""
+        self.faults: list[str] = []
+
+    def apply_volume(self, percent: int) -> None:
+        self.volume = percent
+
+    def stop(self) -> None:
+        self.stops += 1
+
+    def last_reply(self) -> str:
+        return self.said
+
+    def problems(self) -> list[str]:
+        return self.faults
+
+
+class Household:
+    """Harken without sound, models or threads, at noon on Monday 4 January 2027 in Oslo.
+
+    Its data goes in `folder`. `settings` are the configuration's keys, such as `plugins`.
+    Whatever a tool, an agent or a hook raises reaches the test.
+    """
+
+    def __init__(self, folder: Path, pins: "Factory | None" = None, **settings: object) -> None:
+        self.folder = folder
+        self.pins = pins
+        self.clocks = FakeClocks()
+        self.device = FakeDevice()
+        (folder / "plugins").mkdir(exist_ok=True)
+        # The computer that runs the test may well be hot.
+        usual = {"plugins": str(folder / "plugins"), "health": {"enabled": False}}
+        self.settings = Settings.model_validate(usual | settings)
+        self.toolbox = load_tools(self.settings)
+        self.subject: Mapping[str, JSON] = {}
+        self.start()
+
+    def __enter__(self) -> Self:
+        for agent in self.toolbox.background_agents:
+            agent.on_start(self.context)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            for agent in self.toolbox.background_agents:
+                agent.on_stop(self.context)
+        finally:
+            self.context.close()
+
+    def start(self) -> None:
+        self.context = Context.open(self.settings, self.device, self.pins, self.clocks, self.folder)
+        self.notices = self.context.notices
+
+    def restart(self) -> None:
+        self.context.close()
+        self.start()
+
+    def reboot(self, off_for: float) -> None:
+        self.clocks.reboot(off_for)
+        self.restart()
+
+    def ask(self, tool: str, meaning: bytes = b"", /, **args: JSON) -> str:
+        """Runs a tool, and gives its reply."""
+        reply = self.toolbox.tools[tool].run(self.context, args, meaning)
+        self.subject = reply.subject
+        return reply.text
+
+    def tick(self) -> None:
+        """Runs `on_tick` of every background agent."""
+        for agent in self.toolbox.background_agents:
+            agent.on_tick(self.context)
+
+    def show(self, event: object) -> None:
+        """Runs the hooks that want `event`."""
+        for hook in self.toolbox.hooks:
+            if hook.wants(event):
+                hook.function(self.context, Observation(event, 0, self.clocks.monotonic()))
+
+    def wait(self, seconds: float = 0) -> list[Notice]:
+        """Lets time pass, and gives the notices that are then waiting."""
+        self.clocks.advance(seconds)
+        self.context.agenda.fire_due()
+        return self.notices.waiting()
+
+    def hear(self, seconds: float = 0, acknowledged: bool = True) -> list[str]:
+        """Lets time pass, and delivers everything that is then waiting."""
+        notices = self.wait(seconds)
+        for notice in notices:
+            self.notices.delivered(notice, acknowledged)
+        return [notice.text for notice in notices]
