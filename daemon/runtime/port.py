@@ -20,6 +20,8 @@ UNASKED = 0
 """The job number of what a worker says of its own accord."""
 PR_SET_PDEATHSIG = 1
 
+_libc = ctypes.CDLL(None)
+
 
 class Signal(Enum):
     """What a packet is. Each is `(signal, job number, payload)`."""
@@ -69,6 +71,7 @@ class Port:
         except Exception as error:
             self._write(Signal.FAILED, UNASKED, _describe(error))
             return
+        _libc.malloc_trim(0)  # Loading a model leaves as much again in freed buffers.
         self._write(Signal.READY, UNASKED)
         while True:
             self.job, job = self._jobs.get()
@@ -106,7 +109,7 @@ def _describe(error: Exception) -> str:
 
 
 def main() -> None:
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # No orphan, even if hung in native code.
+    _libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # No orphan, even if hung in native code.
     link, niceness = map(int, sys.argv[2:])
     os.nice(niceness)
     Port(socket.socket(fileno=link)).serve(lambda: pickle.load(sys.stdin.buffer))

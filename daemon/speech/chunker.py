@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-WORD_LIMITS = (4, 10, 20, 35)
+WORD_LIMITS = (3, 8, 16, 35)
 """For the first chunk, the second and so on. Each buys the time in which to make a longer one."""
 SLACK_WORDS = 3
 """A clause that is already complete may run this far over its limit."""

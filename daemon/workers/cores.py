@@ -2,8 +2,12 @@
 
 import fcntl
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+HANDOVER_S = 0.005
+"""For a message to pass through two actors to another worker."""
 
 
 class Cores:
@@ -22,7 +26,9 @@ class Cores:
         finally:
             fcntl.lockf(self._lock, fcntl.LOCK_UN)
 
-    def give_way(self) -> None:
-        """For work that runs ahead. Waits until nobody claims the cores."""
+    def give_way(self, *, expecting: bool = False) -> None:
+        """For work that runs ahead. Waits until nobody claims the cores, or is expected to in a moment."""
+        if expecting:
+            time.sleep(HANDOVER_S)
         fcntl.lockf(self._lock, fcntl.LOCK_EX)
         fcntl.lockf(self._lock, fcntl.LOCK_UN)

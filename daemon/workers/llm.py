@@ -8,6 +8,7 @@ from harken.daemon.agent.chat import ChatMessage, Prompt, TooLong
 from harken.daemon.models.store import Model
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import Recipe
+from harken.daemon.speech.chunker import Chunker
 from harken.daemon.workers.cores import Cores
 from harken.daemon.workers.loading import loading
 
@@ -48,7 +49,9 @@ class Overflowed:
 
 
 def recipe(model: Model, settings: Settings, cores: Cores) -> Recipe:
-    return Recipe("llm", partial(LlmEngine, model, settings, cores), patience=20, niceness=1, fds=cores.fds)
+    load = partial(LlmEngine, model, settings, cores)
+    # By default an OpenMP thread spins for milliseconds, on the core that the one it waits for may need.
+    return Recipe("llm", load, patience=20, niceness=1, fds=cores.fds, env={"GOMP_SPINCOUNT": "5000"})
 
 
 class LlmEngine:
@@ -66,6 +69,7 @@ class LlmEngine:
         if isinstance(job, Prime):
             self._prime(job)
             return
+        chunker = Chunker()  # The speaker's twin, which tells when the voice is about to have work.
         try:
             for text in self._llm.reply(
                 job.messages, job.max_tokens, self._port.cancelled, grammar=job.grammar
@@ -74,7 +78,7 @@ class LlmEngine:
                     self._port.send(Piece(text))
                 else:
                     self._port.pulse()
-                self._cores.give_way()
+                self._cores.give_way(expecting=job.spoken and bool(chunker.feed(text)))
         except TooLong:
             self._port.send(Overflowed())
         else:
