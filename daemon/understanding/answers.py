@@ -43,7 +43,7 @@ def answer(ask: Ask, clause: Clause, situation: Situation, matcher: Matcher) -> 
     is_short = clause.text.count(" ") < MOST_WORDS_UNCLEAR and not clause.is_question
     if match.call and match.call.tool == "system.repeat":
         return ask
-    if is_short and not (ask.repeated or match.sure or match.say):
+    if is_short and not (ask.repeated or match.sure or (match.say and match.confidence)):
         return replace(ask, repeated=True)
     return None
 

@@ -67,7 +67,9 @@ class Choices:
         """Exact and near matches, best first. A run of `ordinary` words is no misspelling of anything."""
         runs = windows(text)
         found = list(self.exact(runs))
-        odd = [run for run, (start, end) in runs.items() if not ordinary.issuperset(text[start:end].split())]
+        # "And milk" is the choice "milk" after an ordinary word, and not a misspelt "almond milk".
+        known = ordinary.union(*(text[each.span.start : each.span.end].split() for each in found))
+        odd = [run for run, (start, end) in runs.items() if not known.issuperset(text[start:end].split())]
         for run in odd:
             other_number = run.removesuffix("s") if run.endswith("s") else f"{run}s"
             if other_number in self._by_spelling:

@@ -34,7 +34,7 @@ def requests(
             continue
         after = replace(situation, last=Done(first.call, first.call.args) if first.call else None)
         nearest = Clause(clause.said[joint.end() : following.start()]) if following else right
-        by_and = "and" in joint[0].lower()
+        by_and = any("and" in each[0].lower() for each in (joint, following) if each)
         for candidate in dict.fromkeys([nearest, right]):
             if second := _second(first, candidate, by_and, after, matcher):
                 # It may have borrowed a verb, which what follows needs too.
@@ -84,7 +84,7 @@ def _can_lead(first: Match) -> bool:
     text = first.clause.text
     if cues.FRONTED.match(text) and first.by != "template" and not first.clause.is_question:
         return False
-    return (first.sure or bool(first.say)) and text not in cues.FUNCTION_WORDS
+    return (first.sure or bool(first.say and first.confidence)) and text not in cues.FUNCTION_WORDS
 
 
 def _second(

@@ -77,7 +77,8 @@ class Interpreter:
     def _decide(self, matches: list[Match], clause: Clause, situation: Situation) -> Decision:
         by: Tier = "template" if all(match.by == "template" for match in matches) else "meaning"
         confidence = min(match.confidence for match in matches)
-        if situation.follow_up and any(self._changes(match) and not match.sure for match in matches):
+        is_doubtful = not confidence or any(self._changes(match) and not match.sure for match in matches)
+        if situation.follow_up and is_doubtful:
             return Decision(by, confidence)
         if self._needs_the_model(matches):
             parts = tuple((match.clause.said, (match.call.tool,)) for match in matches if match.call)

@@ -39,7 +39,8 @@ class Match:
 
 
 def fit(spec: ToolSpec, reading: Reading) -> float:
-    return LACKING ** _lacks_an_argument(spec, reading) * UNUSED_NUMBER ** _leaves_a_number(reading)
+    misfits = _lacks_an_argument(spec, reading) + 2 * bool(reading.guessed)
+    return LACKING**misfits * UNUSED_NUMBER ** _leaves_a_number(reading)
 
 
 def judge(reader: Reader, reading: Reading, probability: float) -> Match:
@@ -62,7 +63,13 @@ def judge(reader: Reader, reading: Reading, probability: float) -> Match:
         return Match(clause, "meaning", confidence, call, say=reply("not_later"))
     # "Cancel the alarm that grandpa hates" must not cancel just any alarm.
     unread = bool(spec.parameters and reading.strays and not reading.args)
-    doubtful = unread or _leaves_a_number(reading) or _names_another(reading)
+    # "We are out of time" is a remark, and so may "we are out of rice" be.
+    is_remark = (
+        bool(reader.of_kind(kinds.ITEMS))
+        and cues.REMARK.match(clause.text)
+        and reader.skill not in clause.text
+    )
+    doubtful = unread or is_remark or _leaves_a_number(reading) or _names_another(reading)
     sure = confidence >= SURE and (_lacks_an_argument(spec, reading) or not doubtful)
     return Match(
         clause, "meaning", confidence, call, sure=sure, say=reading.problem, explained=not reading.strays

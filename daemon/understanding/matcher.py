@@ -21,8 +21,9 @@ from harken.daemon.understanding.templates import Hit, Templates
 
 LIKELY = 0.35
 """Below this confidence, no call is made."""
-ONE_SKILL = 0.7
-"""Unless one skill's tools have this much between them."""
+LIKELY_TO_CHANGE = 0.45
+SOME_TOOL = 0.7
+"""With this much between the likeliest tools, one of them was meant, even if none is likely enough."""
 SIMILAR = 0.4
 """The least likeness to one of the tool's sentences. A classifier is confident even about nonsense."""
 STANDS_IN = {False: 0.4, True: 0.7}
@@ -98,21 +99,28 @@ class Matcher:
             ranking = self._without_changes(ranking)
         topic = next((each for each in ranking if each.label not in self.readers), Likeness("", 0, 0))
         tools = [each for each in ranking if each.label in self.readers and _is_similar(each)]
+        if cues.asks_who_or_why(clause.text):
+            tools = [each for each in tools if self.readers[each.label].skill not in ("clock", "math")]
         candidates = [each for each in tools[:CANDIDATES] if each.probability > LIKELY / 5]
         if candidates:
             found = self._best_fit(candidates, clause, situation)
-            # Doubt between two tools of one skill is no reason to think that neither was meant.
-            skill = candidates[0].label.partition(".")[0]
-            share = sum(each.probability for each in tools if self.readers[each.label].skill == skill)
-            if found.confidence >= max(LIKELY, topic.probability) or share >= ONE_SKILL:
+            spec = self.readers[found.call.tool].spec if found.call else None
+            least = LIKELY_TO_CHANGE if spec and spec.changes and not is_added(spec) else LIKELY
+            if found.confidence >= max(least, topic.probability):
                 return found
         say = phrasebook().topics[topic.label.strip()].say if topic.probability >= LIKELY else ""
+        if cues.is_general_knowledge(clause.text):
+            say = ""
         for each in sorted(tools, key=lambda each: -each.similarity):
             spec = self.readers[each.label].spec
             # With two examples a tool is never very probable, but it can still be the nearest by far.
             is_nearest = each.similarity >= max(topic.similarity, SIMILAR) + CLEAR_LEAD
+            is_nearest |= each is tools[0] and topic.probability < LIKELY / 2
             if is_added(spec) and (is_nearest or (say and each.similarity >= STANDS_IN[spec.changes])):
                 return self._best_fit([replace(each, probability=LIKELY)], clause, situation)
+        if sum(each.probability for each in candidates) >= SOME_TOOL:
+            # The language model would answer as if it had done it.
+            return Match(clause, "meaning", 0, say=reply("unsure"))
         return Match(clause, "meaning", topic.probability, say=say)
 
     def _without_changes(self, ranking: list[Likeness]) -> list[Likeness]:

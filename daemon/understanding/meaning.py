@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 Sentences = Mapping[str, list[str]]
 
+_LEARNING_MODULES = ("choices", "classifier", "embedding", "evidence", "examples", "meaning", "spotting")
+
 CACHES_KEPT = 4
 TAKEN_OVER = 0.7
 """How like an added tool's sentence a topic's must be to give way."""
@@ -145,7 +147,8 @@ def _digest(*parts: str) -> str:
 
 def _sources() -> list[str]:
     """The code and the data that learning depends on, so that no upgrade meets a stale cache."""
-    code = sorted(Path(__file__).parent.rglob("*.py"))
+    package = Path(__file__).parent
+    code = [*sorted(package.glob("english/*.py")), *(package / f"{name}.py" for name in _LEARNING_MODULES)]
     return [*(file.read_text(encoding="utf-8") for file in code), repr([table("common"), table("words")])]
 
 

@@ -73,7 +73,7 @@ def _fragment(reader: Reader, call: Call, clause: Clause, text: str, situation: 
     reading = fragments.read(reader, Step(call), clause, text, situation, next(iter(timed), None))
     if not reading.args and not reading.problem and cues.is_noun_phrase(text):
         free = reader.in_examples(kinds.ITEMS, kinds.PLACE) or reader.in_examples(*FREE)
-        if reader.skill in text.split():
+        if reader.skill in text.split() or cues.NAMING.search(clause.text):
             free = reader.of_kind(kinds.NAME) or free
         if free:
             reading = fragments.read(reader, Step(call), clause, text, situation, free[0].name)
@@ -129,10 +129,14 @@ def _replacing(reader: Reader, call: Call, reading: Reading, undo: Call | None) 
 def likewise(clause: Clause, call: Call, situation: Situation, matcher: Matcher) -> Match | None:
     """The same again for something else: "and eggs", "what about Tokyo", "another for ten minutes"."""
     reader = matcher.readers[call.tool]
+    if reader.of_kind(kinds.STEP) and cues.MORE.fullmatch(clause.text):
+        return Match(clause, "template", 1, call, sure=True)
     cue = cues.LIKEWISE.match(clause.whole)
     if not cue or (reader.spec.changes and "about" in cue[0]):
         return None
     text = cues.ANOTHER.sub("", cues.strip_courtesy(clause.whole[cue.end() :].strip()))
+    if matcher.match(Clause(text), situation).exact:  # "And the date" is not the time in a place called Date.
+        return None
     if reader.of_kind(
         kinds.DURATION, kinds.CLOCK_TIME
     ):  # A second timer does not share the first one's name.
@@ -172,15 +176,15 @@ def _names(reader: Reader, subject: Args) -> list[str]:
 
 
 def _about(match: Match, last: Done, matcher: Matcher) -> Match:
+    """The match with the arguments that name the last thing."""
+    match = replace(match, exact=False)
     assert match.call
     reader = matcher.readers[match.call.tool]
-    named = _naming(reader.spec, last.subject)
-    if not last.subject and matcher.readers[last.call.tool].spec.changes and reader.of_kind(kinds.NAME):
-        return replace(match, exact=False, sure=False)  # What "it" was has gone, so this would hit another.
     if reader.spec.undo.endswith(".cancel"):
-        return replace(
-            match, exact=False
-        )  # It makes a new thing, which the old one's name does not describe.
+        return match  # It makes a new thing, which the old one's name does not describe.
+    if not last.subject and matcher.readers[last.call.tool].spec.changes and reader.of_kind(kinds.NAME):
+        return replace(match, sure=False)  # What "it" was has gone, so this would hit another.
+    named = _naming(reader.spec, last.subject)
     if match.call.args.keys() & named.keys() and not reader.of_kind(kinds.ITEMS):
         named = {}
-    return replace(match, call=Call(match.call.tool, named | match.call.args), exact=False)
+    return replace(match, call=Call(match.call.tool, named | match.call.args))

@@ -125,7 +125,7 @@ _COURTESY = re.compile(
     r"(?= (?:set|create|add|put|make|include|cancel|delete|remove|convert)\b)) )+"
 )
 _THANKS = re.compile(
-    r"(?<!\bsay)(?: (?:please|pls|thanks|thank you|for me|(?<!from )(?:right )?now"
+    r"(?<!\bsay)(?: (?:please|pls|thanks|thank you|for me|at the moment|(?<!from )(?:right )?now"
     r"|will you|would you|if you can|harken|jarvis))+$"
 )
 
@@ -133,6 +133,7 @@ _SUBJECT = r"i|you|we|it|there|they|he|she|any\w*|some(?:one|body)"
 _QUESTION = re.compile(
     r"(?:(?:at|on|in|for|by) (?=wh|how))?"
     r"(?:(?:what|how)(?! about)|which|when|where|who|whose|why|whether|is|are|am|was|were|does|did|has|should"
+    r"|any(?:thing)?"
     rf"|will|would(?! like| love)|(?:do|have) (?:{_SUBJECT}|my)|do the \w+s|i wonder|i (?:am|was) wondering"
     r"|(?:tell me|let me know|show me|remind me|check|see|find out|confirm"
     r"|i (?:want|need|would like) to know) (?:if|whether|what|which|how|why|where|who)"
@@ -143,6 +144,20 @@ _QUESTION_WITHIN = re.compile(
     r"|(?:in|on|for|at|if) .* (?:what|which|how) (?:\w+ )?(?:is|are|do)\b"
 )
 _DEPENDENT_START = re.compile(r"when (?:it is|it gets|the clock|i)\b.* (?:remind|wake|set|add|turn)\b")
+
+_EXPLAIN = phrase(r"explain|describe|define|name|tell me (?:about|a|something)")
+_TIMELESS = phrase(
+    r"^why(?! (?:is|are|did) (?:my|it))|causes?|invented|founded|introduced|history|ever|in (?:1\d|20)\d\d"
+    r"|^how (?:do|does) (?!i\b|my\b).* (?:work|form)|^what is an?(?! good)|mean"
+)
+_HERE_AND_NOW = phrase(
+    r"i|my|our|we|(?<!tell )me|today|tonight|tomorrow|yesterday|now|this|these|next|current(?:ly)?|latest"
+    r"|last (?:night|week\w*)|\w+day|weekend|will|going to|(?:is|was) it|there|outside|near(?:by|est)?"
+    r"|weather|forecast|humidity|temperature (?:in|outside)|temperature$|sunset|sunrise|news|headlines"
+    r"|happening|score|winning|playing|trending|the (?:game|match|race)|prices?|costs?|worth|rate|stocks?"
+    r"|\d\S* (?:dollars?|euros?|pounds?|yen)|traffic|flight|busy|wait|mail|emails|messages?"
+    r"|(?:on|off|open|closed?|locked|running)$"
+)
 
 _FORBIDS = re.compile(
     r"(?:(?:no|you) )?(?:do not|never(?! mind)|no need|not|better not)\b(?! (?:let me )?forget| so| as)"
@@ -180,10 +195,14 @@ HUSH = phrase(
 CANCEL_IT = phrase(
     r"(?:(?:no|actually|sorry|wait) )*(?:(cancel)|undo|scratch|revert) (?:it|that|this)(?: 1)?|undo"
 )
-PRONOUN = phrase(r"(?:that|this) 1|it|them|(?:that|this|those)(?= (?:off|on|to|from|for|back|by)\b|$)")
+PRONOUN = phrase(
+    r"(?:that|this) 1|(?<=set )(?:a new |another )?1(?= for| at)|it|them"
+    r"|(?:that|this|those)(?= (?:off|on|to|from|for|back|by)\b|$)"
+)
 CORRECTION = re.compile(
     r"(?:(?:no|nope|actually|sorry|wait|oops) )*"
-    r"(?:(?:make|change|set|move|switch) (?:that|it)(?: to| for)?|i (?:meant|mean|said)|it should be)\b"
+    r"(?:(?:make|change|set|move|switch|call|name) (?:that|it)(?: to| for)?"
+    r"|i (?:meant|mean|said)|it should be)\b"
     r"|(?:(?:no|nope|actually|sorry|oops)\b ?)+|(?=.* instead$)"
 )
 MOVE = re.compile(r"(?:change|move|switch|reschedule|push|shift|reset) (.+?) to (.+)")
@@ -191,7 +210,10 @@ FRONTED = re.compile(r"(?:on|in|at|for|to|from|by|update)\b")
 LATER = phrase(
     r"(?:in|after|for) (?:\S+ ){1,4}?(?:second|minute|hour)s?|at \S+ (?:[ap]m|oclock)|at \d+:\d+|tomorrow"
 )
-MAKE_THAT = phrase(r"make|change|meant?|said|instead")
+REMARK = phrase(r"i|we")
+MAKE_THAT = phrase(r"make|change|meant?|said|instead|call|name")
+MORE = phrase(r"(?:(?:a (?:little )?bit|a little|even|some) )?more|again|keep going")
+NAMING = phrase(r"(?:call|name) (?:it|that)")
 LIKEWISE = re.compile(r"(?:and )?(?:what|how) about\b|and\b|also\b|plus\b|(?=.* (?:too|as well)$)")
 LIKEWISE_END = re.compile(r" (?:too|as well|instead)$")
 ANOTHER = re.compile(r"^(?:another|a second|the (?:next|other|second)|1)(?: 1)?(?: set)?(?= (?:for|at|on)\b)")
@@ -257,6 +279,17 @@ def is_noun_phrase(text: str) -> bool:
         and small.issuperset(FUNCTION_WORDS.intersection(words))
         and words[0] not in ACTIONS
     )
+
+
+def is_general_knowledge(request: str) -> bool:
+    """A question that is about neither the speaker nor the present: "when was the euro introduced"."""
+    asks = is_question(request) or _EXPLAIN.match(request)
+    return bool(asks and (_TIMELESS.search(request) or not _HERE_AND_NOW.search(request)))
+
+
+def asks_who_or_why(request: str) -> bool:
+    """No clock or calculator answers these, whatever else they mention."""
+    return request.startswith(("who ", "why ")) and not phrase(r"i|my|our|your|it").search(request)
 
 
 def forbids(request: str) -> bool:

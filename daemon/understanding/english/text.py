@@ -80,6 +80,7 @@ _SPELLING: list[Rewrite] = [
     (re.compile(r"'ll\b"), " will"),
     (re.compile(r"'d\b"), " would"),
     (re.compile(r"\b(today|tomorrow|yesterday|tonight)'?s\b"), r"\1"),
+    (re.compile(r"\b((?:mon|tues|wednes|thurs|fri|satur|sun)day)'s\b"), r"\1"),
     (re.compile(r"\btomm?orr?ow\b"), "tomorrow"),
     (re.compile(r"\b(wan|gon)na\b"), lambda match: "want to" if match[1] == "wan" else "going to"),
     (re.compile(r"\bnevermind\b"), "never mind"),

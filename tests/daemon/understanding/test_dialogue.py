@@ -157,6 +157,9 @@ def test_the_same_again_for_something_else(talk):
     talk.say("what time is it in Paris")
     talk.say("what about Tokyo?")
     assert talk.ran == [Call("clock.time", {"place": "tokyo"})]
+    talk.say("quieter")
+    talk.say("a bit more")
+    assert talk.ran == [Call("volume.change", {"step": -10})]
 
 
 @pytest.mark.parametrize(
@@ -165,6 +168,13 @@ def test_the_same_again_for_something_else(talk):
         ("set a timer for an hour and a half and add rice to the list", ["timer.start", "list.add"]),
         ("Set a timer for ten minutes. What time is it?", ["timer.start", "clock.time"]),
         ("set a timer for five minutes and an alarm for 7 am", ["timer.start", "alarm.set"]),
+        ("turn off the lamp, the fan and the table saw", ["output.set"] * 3),
+        ("what's the time and the date", ["clock.time", "clock.date"]),
+        (
+            "wake me at six, then cancel my alarm and set one for 8 am",
+            ["alarm.set", "alarm.cancel", "alarm.set"],
+        ),
+        ("start a five minute timer and call it pasta", ["timer.start"]),
         ("turn on the lamp and the fan", ["output.set", "output.set"]),
         (
             "set a tea timer for 3 minutes, an egg timer for 4 minutes and speak up",
@@ -374,7 +384,15 @@ def test_the_model_is_not_asked_what_it_would_invent(talk, words):
 
 
 @pytest.mark.parametrize(
-    "words", ["why do leaves change colour", "hello", "how long do tortoises live", "qwfp zxcv"]
+    "words",
+    [
+        "why do leaves change colour",
+        "hello",
+        "how long do tortoises live",
+        "When was the euro introduced?",
+        "who won the world cup in 1998",
+        "qwfp zxcv",
+    ],
 )
 def test_anything_else_is_talk(talk, words):
     assert talk.decide(words).then == Talk(words)
