@@ -21,10 +21,11 @@ def private_env(folder):
 
 
 class Daemon:
-    def __init__(self, folder, *settings, room=None, env=None, config=None):
+    def __init__(self, folder, *settings, room=None, env=None, config=None, echo_output=True):
         self.folder = folder
         self.env = private_env(folder) | (room.env if room else NO_SOUND) | (env or {})
         self.events = []
+        self._echo_output = echo_output
         self._output = folder / "output.txt"
         settings = ["audio.buffer_ms=20", "log.transcripts=true", *settings]
         options = [part for setting in settings for part in ("--set", setting)]
@@ -57,7 +58,8 @@ class Daemon:
             self.process.wait(15)
         finally:
             self.process.kill()
-            print(self.output)
+            if self._echo_output:
+                print(self.output)
 
     @property
     def output(self):

@@ -21,7 +21,8 @@ pcm.default { type asym; playback.pcm to_room; capture.pcm from_room }
 
 
 class Room:
-    def __init__(self, folder):
+    def __init__(self, folder, latency_ms=20):
+        self._latency = f"--latency-msec={latency_ms}"
         self.folder = folder
         (folder / "alsa.conf").write_text(ALSA)
         (folder / "client.conf").write_text("autospawn = no\n")
@@ -98,7 +99,7 @@ class Room:
         wait_for(lambda: self.now() >= end, "the tape to roll", patience=seconds + 20)
 
     def _record(self):
-        command = ["parec", "-d", "room.monitor", "--channels=2", *RAW]
+        command = ["parec", "-d", "room.monitor", "--channels=2", *RAW, self._latency]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, env=self._env, bufsize=0, **pipes) as recorder:
             while block := recorder.stdout.read(4096):
