@@ -22,6 +22,8 @@ def run(settings: Settings) -> None:
     start_logging(settings.log)
     faulthandler.register(signal.SIGUSR1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # As it is under nohup.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     with suppress(KeyboardInterrupt), app.running(settings) as daemon:
         if sys.stdin.isatty() and sys.stdout.isatty():
             Thread(target=_show, daemon=True).start()

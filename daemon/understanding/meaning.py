@@ -25,7 +25,7 @@ Sentences = Mapping[str, list[str]]
 
 _LEARNING_MODULES = ("choices", "classifier", "embedding", "evidence", "examples", "meaning", "spotting")
 
-CACHES_KEPT = 4
+CACHES_KEPT = 10
 TAKEN_OVER = 0.7
 """How like an added tool's sentence a topic's must be to give way."""
 
