@@ -4,7 +4,7 @@ import datetime
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeAlias
 
 JSON: TypeAlias = str | int | float | bool | list["JSON"] | dict[str, "JSON"] | None
@@ -21,7 +21,8 @@ class Kind:
 
     name: str
     schema: Mapping[str, Any]
-    convert: Callable[[Any], object] | None = None
+    # A function's repr holds its address, and a spec's repr names the cache of what was learnt from it.
+    convert: Callable[[Any], object] | None = field(default=None, repr=False)
 
     def __hash__(self) -> int:
         return hash(self.name)

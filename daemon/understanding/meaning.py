@@ -1,5 +1,6 @@
 """The second tier: which tool or topic a sentence is most like. What it learns is kept on disk."""
 
+import functools
 import hashlib
 import json
 import logging
@@ -145,6 +146,7 @@ def _digest(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
 
+@functools.cache
 def _sources() -> list[str]:
     """The code and the data that learning depends on, so that no upgrade meets a stale cache."""
     package = Path(__file__).parent

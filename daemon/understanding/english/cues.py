@@ -206,7 +206,7 @@ CORRECTION = re.compile(
     r"|(?:(?:no|nope|actually|sorry|oops)\b ?)+|(?=.* instead$)"
 )
 MOVE = re.compile(r"(?:change|move|switch|reschedule|push|shift|reset) (.+?) to (.+)")
-FRONTED = re.compile(r"(?:on|in|at|for|to|from|by|update)\b")
+FRONTED = re.compile(r"(?:on|in|at|for|to|from|by|update|tomorrow|tonight|\w*day|every|next|this|\d\S*)\b")
 LATER = phrase(
     r"(?:in|after|for) (?:\S+ ){1,4}?(?:second|minute|hour)s?|at \S+ (?:[ap]m|oclock)|at \d+:\d+|tomorrow"
 )

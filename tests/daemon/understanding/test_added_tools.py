@@ -149,6 +149,10 @@ def test_a_warm_start_writes_nothing(interpreter, specs, meaning_model, cache):
     )
 
 
+def test_the_name_of_the_cache_is_the_same_in_every_process(specs):
+    assert " at 0x" not in repr(specs)
+
+
 def test_a_damaged_cache_is_learnt_again(interpreter, meaning_model, cache, tmp_path):
     shutil.copytree(cache, tmp_path, dirs_exist_ok=True)  # Spares embedding the topics again.
     Interpreter([feed.spec], meaning_model, tmp_path)

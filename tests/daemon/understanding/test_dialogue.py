@@ -183,6 +183,7 @@ def test_the_same_again_for_something_else(talk):
         ("add salt and pepper to the list, then read it", ["list.add", "list.read"]),
         ("timer for 1 hour 20 minutes and 5 seconds", ["timer.start"]),
         ("what is the sum of 3, 4 and a hundred and five", ["math.calculate"]),
+        ("Next Friday at 7 p.m., remind me to book a table.", ["reminder.set"]),
         ("remind me at nine to feed the cat and lock the door", ["reminder.set"]),
         ("wake me at seven every Monday and Friday", ["alarm.set"]),
     ],
