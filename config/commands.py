@@ -38,8 +38,10 @@ class Command(Section):
     """The choices that may be left out. The others are asked for."""
     run: tuple[str, ...] = ()
     """A program and its arguments, which may hold slots. It never passes through a shell."""
-    timeout_seconds: float = Field(10, gt=0, le=300)
-    """After this long, the program and all that it started are killed."""
+    timeout_seconds: float = Field(10, gt=0, le=86_400)
+    """After this long, the program and all that it started are killed. Over 300 needs `background`."""
+    background: str = Field("", max_length=100)
+    """What to call it aloud, such as `the backup`. With this it runs behind the conversation."""
     say: Words = "Done."
     """The reply, which may hold slots. It is spoken only if the program exits with 0."""
     confirm: Literal["inexact", "always"] = "inexact"
@@ -51,6 +53,8 @@ class Command(Section):
             raise ValueError("name must be like printer.preheat, with no spaces")
         if not self.run and "say" not in self.model_fields_set:
             raise ValueError(f"{self.name} does nothing; give it run, say or both")
+        if self.timeout_seconds > 300 and not self.background:
+            raise ValueError('timeout_seconds over 300 needs a name such as background = "the backup"')
         for slot in self.choices:
             if not re.fullmatch(r"\w+", slot):
                 raise ValueError(f"the choices called {slot!r} need a name of letters, digits and _ only")

@@ -7,10 +7,12 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator
 
+from harken.config.agents import Agent, SpokenName
 from harken.config.background import DeviceHealth, Watchers
 from harken.config.commands import Commands
 from harken.config.outputs import Outputs
 from harken.config.section import Section
+from harken.config.tasks import Tasks
 from harken.config.terminal import Terminal
 
 Pin = Annotated[int, Field(ge=0, le=53, strict=True)]
@@ -102,6 +104,8 @@ class Settings(Section):
     """An IANA name such as `Europe/Oslo`. Empty means the system's."""
     plugins: str = ""
     """The folder of Python plugins. Empty means `plugins` in the configuration folder."""
+    peers: tuple[SpokenName, ...] = ()
+    """The names under which other programs may use `harken tell`."""
     listen: Listen = Field(default_factory=Listen)
     audio: Audio = Field(default_factory=Audio)
     gpio: Gpio = Field(default_factory=Gpio)
@@ -113,6 +117,8 @@ class Settings(Section):
     health: DeviceHealth = Field(default_factory=DeviceHealth)
     watchers: Watchers = ()
     commands: Commands = ()
+    tasks: Tasks = ()
+    agents: tuple[Agent, ...] = ()
     outputs: Outputs = ()
 
     @field_validator("timezone")

@@ -11,6 +11,7 @@ from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon import journal
 from harken.daemon.actors import (
+    agents,
     gateway,
     host,
     listener,
@@ -21,6 +22,7 @@ from harken.daemon.actors import (
     session,
     speaker,
     stage,
+    subagents,
     transport,
 )
 from harken.daemon.control.server import ControlServer
@@ -32,7 +34,7 @@ from harken.daemon.runtime.clock import SystemClock
 from harken.daemon.runtime.messages import Envelope
 from harken.daemon.runtime.system import System
 from harken.daemon.skills.context import Context
-from harken.daemon.skills.toolbox import load_tools
+from harken.daemon.skills.toolbox import Toolbox, load_tools
 from harken.hardware.card import Card
 from harken.hardware.pins import pin_factory
 from harken.hardware.portaudio import PortAudioCard
@@ -42,10 +44,12 @@ log = logging.getLogger(__name__)
 # They stop in reverse, so nothing new comes in while the rest wind down.
 ACTORS = (
     host.Host,
+    agents.Agents,
     transport.Transport,
     speaker.Speaker,
     router.Router,
     reactor.Reactor,
+    subagents.Subagents,
     listener.Listener,
     session.Session,
     notifier.Notifier,
@@ -84,7 +88,8 @@ def running(settings: Settings, card: Card | None = None) -> Iterator[Daemon]:
         _log_start(context, models)
         audio = settings.audio
         card = card or PortAudioCard(audio.input, audio.output, audio.buffer_ms)
-        root = system.create(stage.Stage, Kit(settings, models, card, toolbox, context, device), ACTORS)
+        kit = Kit(settings, models, card, toolbox, context, device, dict(_voices(toolbox)))
+        root = system.create(stage.Stage, kit, ACTORS)
         daemon = Daemon(system, root)
         root.begin()  # Here, so that every actor has its address before the first client comes.
         system.launch(root)
@@ -104,6 +109,16 @@ def _fetch(model: store.Model) -> store.Model:
     except HarkenError as error:
         log.error("%s", error, extra={"HARKEN_EVENT": "model.unavailable"})
         return model
+
+
+def _voices(toolbox: Toolbox) -> Iterator[tuple[str, store.Model]]:
+    """A voice that cannot be had costs only the transfers to its agent."""
+    for agent in toolbox.agents:
+        try:
+            if agent.voice:
+                yield agent.voice, store.fetch(store.locate("voice", agent.voice))
+        except HarkenError as error:
+            log.error("Agent %s: %s", agent.name, error, extra={"HARKEN_EVENT": "model.unavailable"})
 
 
 def _log_start(context: Context, models: dict[Role, store.Model]) -> None:

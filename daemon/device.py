@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 
+from harken.daemon.agent.kinds import JSON
+from harken.daemon.agent.persona import FIRST, Agent
+from harken.daemon.agent.tool import Call
 from harken.daemon.runtime.messages import Envelope
 from harken.daemon.runtime.system import System
+from harken.daemon.skills.context import TaskStatus
 
 SPOKEN_PARTS = {"llm": "language model", "speech": "speech recognizer", "meaning": "sense of meaning"}
 
@@ -18,12 +22,24 @@ class Dismiss:
     """The person has pressed the button or said "stop"."""
 
 
+@dataclass(frozen=True)
+class StartTask:
+    call: Call
+
+
+@dataclass(frozen=True)
+class CancelTask:
+    number: int
+
+
 class LiveDevice:
-    """Only the router assigns the two attributes, and their values are immutable."""
+    """Each attribute is assigned by one actor alone, and its values are immutable."""
 
     def __init__(self, system: System) -> None:
         self.reply = ""
         self.broken_parts: frozenset[str] = frozenset()
+        self.running: tuple[TaskStatus, ...] = ()
+        self.agent = Agent(FIRST)
         self._system = system
 
     def apply_volume(self, percent: int) -> None:
@@ -37,6 +53,15 @@ class LiveDevice:
 
     def problems(self) -> list[str]:
         return [f"My {SPOKEN_PARTS.get(part, part)} isn't working." for part in sorted(self.broken_parts)]
+
+    def tasks(self) -> tuple[TaskStatus, ...]:
+        return self.running
+
+    def start_task(self, tool: str, /, **args: JSON) -> None:
+        self._publish(StartTask(Call(tool, args)))
+
+    def cancel_task(self, number: int) -> None:
+        self._publish(CancelTask(number))
 
     def _publish(self, event: object) -> None:
         self._system.publish(Envelope(event, "tool", self._system.clock.now()))

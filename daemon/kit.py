@@ -24,6 +24,8 @@ class Kit:
     toolbox: Toolbox
     context: Context
     device: LiveDevice
+    voices: Mapping[str, Model] = field(default_factory=dict)
+    """Those of the agents, by the setting that names each."""
     microphone: Tape = field(default_factory=lambda: Tape(64 * RATE))
     """Longer than the longest utterance and the time that it takes to transcribe."""
     voice: Tape = field(default_factory=lambda: Tape(SLOTS * SLOT_SAMPLES))

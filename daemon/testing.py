@@ -1,6 +1,6 @@
 """For testing tools, background agents and hooks: a real database, and clocks that can be jumped."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -8,10 +8,14 @@ from zoneinfo import ZoneInfo
 
 from harken.config.schema import Settings
 from harken.daemon.agenda.notices import Notice
+from harken.daemon.agent.chat import Prompt
 from harken.daemon.agent.kinds import JSON
+from harken.daemon.agent.tool import Call
 from harken.daemon.background.hooks import Observation
-from harken.daemon.skills.context import Context
+from harken.daemon.skills.context import Context, TaskStatus
 from harken.daemon.skills.toolbox import load_tools
+from harken.daemon.tasks.steps import Question
+from harken.daemon.tasks.work import Done, Work
 
 if TYPE_CHECKING:
     from gpiozero import Factory
@@ -61,6 +65,8 @@ class FakeDevice:
         self.stops = 0
         self.said = ""
         self.faults: list[str] = []
+        self.running: list[TaskStatus] = []
+        self.started: list[Call] = []
 
     def apply_volume(self, percent: int) -> None:
         self.volume = percent
@@ -73,6 +79,15 @@ class FakeDevice:
 
     def problems(self) -> list[str]:
         return self.faults
+
+    def tasks(self) -> list[TaskStatus]:
+        return list(self.running)
+
+    def start_task(self, tool: str, /, **args: JSON) -> None:
+        self.started.append(Call(tool, args))
+
+    def cancel_task(self, number: int) -> None:
+        self.running = [task for task in self.running if task.number != number]
 
 
 class Household:
@@ -124,6 +139,16 @@ class Household:
         reply = self.toolbox.tools[tool].run(self.context, args, meaning)
         self.subject = reply.subject
         return reply.text
+
+    def work(self, tool: str, replies: Iterable[str] = (), /, **args: JSON) -> str:
+        """Runs a background tool without its pauses, and gives its report or why it failed."""
+        needs, waiting = Work(self.toolbox.tools, self.context, ()).carry_out(Call(tool, args)), list(replies)
+        try:
+            need = next(needs)
+            while True:
+                need = needs.send(waiting.pop(0) if isinstance(need, Question | Prompt) else None)
+        except StopIteration as end:
+            return str(end.value.report if isinstance(end.value, Done) else end.value.reason)
 
     def tick(self) -> None:
         """Runs `on_tick` of every background agent."""

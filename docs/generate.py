@@ -13,6 +13,7 @@ from harken.config.schema import Settings
 from harken.daemon import app
 from harken.daemon.actors.stage import Stage
 from harken.daemon.runtime.actor import Actor
+from harken.daemon.tasks.task import Task
 from harken.fsm.table import ANY, STAY
 
 STATES = """# States
@@ -31,7 +32,7 @@ of at most 1 MiB, and a model's relative path starts from the file's folder.
 """
 
 
-def diagram(actor: type[Actor]) -> Iterator[str]:
+def diagram(actor: type[Actor] | type[Task]) -> Iterator[str]:
     table = actor.table
     purpose = sys.modules[actor.__module__].__doc__ or ""
     yield from [f"## {actor.__name__}", "", purpose.splitlines()[0], "", "```mermaid", "stateDiagram-v2"]
@@ -65,7 +66,7 @@ def reference(section: type[BaseModel], name: str = "", heading: str = "Top leve
 
 
 def pages() -> dict[str, str]:
-    diagrams = [line for actor in (Stage, *reversed(app.ACTORS)) for line in diagram(actor)]
+    diagrams = [line for actor in (Stage, *reversed(app.ACTORS), Task) for line in diagram(actor)]
     return {
         "states.md": "\n".join([STATES, *diagrams]),
         "settings.md": "\n".join([SETTINGS, *reference(Settings)]),

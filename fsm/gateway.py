@@ -10,13 +10,14 @@ GATEWAY = Table(
         Row("serving", "Press", STAY, "press"),
         Row("serving", "Lift", STAY, "lift"),
         Row("serving", "Notify", STAY, "notify"),
+        Row("serving", "Tell", STAY, "notify"),
         Row("serving", "Status", STAY, "report"),
         Row("serving", "Watch", STAY, "add_watcher"),
         Row("serving", "Health", STAY, "note_health"),
         Row("serving", "TurnEnded", STAY, "note_turn broadcast"),
         *(
             Row("serving", event, STAY, "broadcast")
-            for event in ["StateChanged", "Heard", "Said", "ToolRan", "Notified", "Attention"]
+            for event in ["StateChanged", "Heard", "Said", "ToolRan", "Transferred", "Notified", "Attention"]
         ),
     ],
 )

@@ -25,5 +25,7 @@ NOTIFIER = Table(
         Row(ANY, "Conversed", STAY, "offer_missed review"),
         Row(ANY, "Health", STAY, "note_health review"),
         Row(ANY, "Notify", STAY, "accept"),
+        Row(ANY, "Tell", STAY, "accept_signal"),
+        Row(ANY, "ToolRan", STAY, "note_addressee"),
     ],
 )

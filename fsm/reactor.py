@@ -16,19 +16,24 @@ REACTOR = Table(
         "generating": 30,
     },
     rows=[
+        # A task that has asked something owns the next utterance, whatever it sounds like.
+        Row("idle", "Respond", "planning", "plan_answer", when="is_answer"),
         Row("idle", "Respond", "understanding", "understand"),
         Row("understanding", "Decision", "planning", "report plan"),
         Row("understanding", "JobFailed", "planning", "plan_without_tools", when="lost_decision"),
+        Row("idle", "Narrate", "understanding", "understand_peer", when="is_from_peer"),
         Row("idle", "Narrate", "planning", "plan_narration"),
         # The run yields its next step, which arrives here as a message.
         Row("planning", "Call", "acting", "call", when="may_call"),
         Row("planning", "Prompt", "thinking", "generate", when="may_talk"),
         Row("planning", "Prompt", "choosing", "generate", when="may_choose"),
+        Row("planning", "Answer", "planning", "pass_answer advance", when="is_certain"),
         Row("planning", "Say", "planning", "say advance"),
         Row("planning", "End", "idle", "conclude"),
         # What cannot be taken back waits until the guess is certain.
         Row("planning", "Call", "deferring", "defer"),
         Row("planning", "Prompt", "deferring", "defer"),
+        Row("planning", "Answer", "deferring", "defer"),
         Row("deferring", "Commit", "planning", "note_commit resume"),
         Row(ANY, "Commit", STAY, "note_commit"),
         Row("acting", "Ran", "planning", "take_result"),
@@ -48,6 +53,10 @@ REACTOR = Table(
         Row(ANY, "Lapse", STAY, "lapse"),
         Row(ANY, "Loaded", STAY, "note_model prime"),
         Row(ANY, "Trimmed", STAY, "trim"),
+        # The subagents borrow the model through its owner.
+        Row(ANY, "Ponder", STAY, "lend_model"),
+        Row(ANY, "Pondered", STAY, "pass_thought"),
+        Row(ANY, "JobFailed", STAY, "end_loan", when="lost_thought"),
         *(Row(ANY, event) for event in ["Cancel", "JobFailed"]),
     ],
 )

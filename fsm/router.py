@@ -5,6 +5,7 @@ from harken.fsm.table import ANY, STAY, Row, Table
 ROUTER = Table(
     states={"idle": None, "busy": 10},  # Each tool sets its own time.
     rows=[
+        Row("idle", "Route", STAY, "hand_over", when="is_background"),
         # A thread cannot be killed, so a tool that hangs again and again is no longer started.
         Row("idle", "Route", STAY, "refuse", when="is_jammed"),
         Row("idle", "Route", "busy", "start_call"),

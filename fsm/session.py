@@ -38,7 +38,7 @@ SESSION = Table(
         Row("thinking speaking", "Finished", "listening", "finish invite", when="asked_a_question"),
         Row("thinking speaking", "Finished", "idle", "finish rest"),
         # Notices and typed requests wait for the floor, and never get it while the person speaks.
-        Row(HARKEN, "Typed", "idle", "interrupt queue rest", when="says_stop"),
+        Row(HARKEN, "Typed", "idle", "interrupt lapse queue rest", when="says_stop"),
         Row(ANY, "Typed", STAY, "queue look_ahead"),
         Row(ANY, "Waiting", STAY, "note_waiting look_ahead"),
         Row("idle", "Next", "granting", "grant_notifier", when="notice_waits"),

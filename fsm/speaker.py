@@ -14,6 +14,10 @@ SPEAKER = Table(
         Row("speaking", "Synthesized", STAY, "keep_clip play"),
         Row("speaking", "Passed", "speaking", "note_passage play"),
         Row("speaking", "Drained", "idle", "finish reset"),
+        # Another agent's voice is loaded before that agent takes over.
+        Row(ANY, "Prepare", STAY, "prepare"),
+        Row(ANY, "Prepared", STAY, "confirm_voice"),
+        Row(ANY, "JobFailed", STAY, "deny_voice", when="lost_voice"),
         # A sentence with a hole can mean the opposite, so after one lost chunk no later one is played.
         Row("preparing", "JobFailed", STAY, "cut_short"),
         Row("speaking", "JobFailed", STAY, "cut_short play"),

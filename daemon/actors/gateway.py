@@ -8,7 +8,7 @@ from typing import Any
 from harken.daemon.actors import panel, session
 from harken.daemon.control import protocol
 from harken.daemon.control.connection import Client
-from harken.daemon.events import Attention, Heard, Notified, Said, ToolRan, TurnEnded
+from harken.daemon.events import Attention, Heard, Notified, Said, ToolRan, Transferred, TurnEnded
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -34,10 +34,11 @@ class Lift:
 
 class Gateway(Actor):
     table = GATEWAY
-    subscriptions = (StateChanged, Health, Heard, Said, ToolRan, Notified, Attention, TurnEnded)
+    subscriptions = (StateChanged, Health, Heard, Said, ToolRan, Transferred, Notified, Attention, TurnEnded)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
+        self._device = kit.device
         self._askers: dict[int, Client] = {}
         self._watchers: list[Client] = []
         self._problems: dict[str, str] = {}
@@ -64,7 +65,7 @@ class Gateway(Actor):
         self.send(panel.Up())
         lift.client.finish({})
 
-    def notify(self, notify: protocol.Notify) -> None:
+    def notify(self, notify: protocol.Notify | protocol.Tell) -> None:
         self.send(notify, to="notifier")
 
     def report(self, status: protocol.Status) -> None:
@@ -73,6 +74,8 @@ class Gateway(Actor):
             {
                 "actors": [asdict(report) for report in self.system.reports()],
                 "problems": {part: problem for part, problem in self._problems.items() if problem},
+                "agent": self._device.agent.name,
+                "tasks": [asdict(task) for task in self._device.tasks()],
                 "dead_letters": self.system.dead_letters(),
                 "latencies_ms": {s: round(median(t[s] for t in self._timings if s in t)) for s in stages},
             }

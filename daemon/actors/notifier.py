@@ -6,8 +6,9 @@ from harken.daemon.actors import session, transport
 from harken.daemon.agenda.notices import Notice, NoticeRefused
 from harken.daemon.agenda.rings import ANNOUNCE_AFTER_S, Rings
 from harken.daemon.control import protocol
+from harken.daemon.control.connection import Client
 from harken.daemon.device import Dismiss
-from harken.daemon.events import Attention, Notified
+from harken.daemon.events import Attention, Notified, ToolRan
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -16,6 +17,7 @@ from harken.daemon.runtime.messages import NO_TURN, Health
 from harken.daemon.turn import Outcome
 from harken.fsm.notifier import NOTIFIER
 
+TYPING = ("terminal.send", "terminal.key", "terminal.run")
 ACKNOWLEDGE_WITHIN_S = 20
 LOOK_AGAIN_S = 30
 """While notices wait: for the end of quiet hours, or their expiry."""
@@ -52,13 +54,15 @@ class Conversed:
 
 class Notifier(Actor):
     table = NOTIFIER
-    subscriptions = (Health, Dismiss)
+    subscriptions = (Health, Dismiss, ToolRan)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
         self._settings = kit.settings.notify
         self._context = kit.context
         self._notices = kit.context.notices
+        self._panes = list(kit.settings.terminal.panes)
+        self._peers = {name.casefold(): name for name in kit.settings.peers}
         self._rings = Rings(self._settings.ring_seconds)
         self._broken = {"voice", transport.PART}
         self._attention: Attention | None = None
@@ -98,12 +102,28 @@ class Notifier(Actor):
 
     def accept(self, notify: protocol.Notify) -> None:
         notice = Notice(notify.text, notify.label, notify.priority, notify.key, through_model=notify.rephrase)
-        try:
-            self._notices.publish(notice, notify.expires)
-        except NoticeRefused as refusal:
-            notify.client.finish({"error": str(refusal)})
+        self._queue(notice, notify.client, notify.expires)
+
+    def accept_signal(self, tell: protocol.Tell) -> None:
+        if peer := self._peers.get(tell.peer.casefold()):
+            self._queue(Notice(tell.text, peer, peer=peer), tell.client)
         else:
-            notify.client.finish({})
+            tell.client.finish({"error": "That is not a peer. Add its name to `peers` in the configuration."})
+
+    def note_addressee(self, ran: ToolRan) -> None:
+        """A pane that Harken has typed in may answer."""
+        if ran.tool in TYPING and ran.outcome in ("started", "done"):
+            for pane in self._panes:
+                if ran.args.get("pane", pane) == pane:
+                    self._peers[pane.casefold()] = pane
+
+    def _queue(self, notice: Notice, client: Client, expires_in: float | None = None) -> None:
+        try:
+            self._notices.publish(notice, expires_in)
+        except NoticeRefused as refusal:
+            client.finish({"error": str(refusal)})
+        else:
+            client.finish({})
 
     # The floor
 

@@ -3,9 +3,13 @@
 from dataclasses import dataclass, field
 
 from harken.daemon.actors import listener, router, session, speaker
+from harken.daemon.agenda.notices import Notice
 from harken.daemon.agent.chat import INSTRUCTIONS, ChatMessage, Prompt
 from harken.daemon.agent.dialogue import Dialogue
-from harken.daemon.agent.run import End, Plan, Result, Run
+from harken.daemon.agent.peers import as_from_peer
+from harken.daemon.agent.persona import within_reach
+from harken.daemon.agent.results import Result
+from harken.daemon.agent.run import Answer, End, Plan, Run
 from harken.daemon.agent.tool import Call
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
@@ -13,6 +17,7 @@ from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import NO_TURN, JobFailed, Timeout
 from harken.daemon.skills.memory import preferring_memory
 from harken.daemon.speech.endpoint import is_question
+from harken.daemon.tasks.task import Answered, Cancelled, Happened
 from harken.daemon.understanding.completeness import is_complete
 from harken.daemon.understanding.decision import Decision, Say, Situation, Talk
 from harken.daemon.workers import llm, mind
@@ -34,10 +39,9 @@ class Respond:
 
 @dataclass(frozen=True)
 class Narrate:
-    """Has the model put a notice in its own words. It gets no tools."""
+    """A notice that is not simply read out: a task's question, a peer's signal, or one to be rephrased."""
 
-    prompt: str
-    fallback: str
+    notice: Notice
 
 
 @dataclass(frozen=True)
@@ -71,8 +75,9 @@ class Request:
     text: str = ""
     certain: bool = False
     apology: str = APOLOGY
+    peer: str = ""
     plan: Plan | None = None
-    deferred: Call | Prompt | None = None
+    deferred: Call | Prompt | Answer | None = None
     reply: str = ""
     output: list[str] = field(default_factory=list)
 
@@ -88,7 +93,9 @@ class Reactor(Actor):
         self._specs = {spec.name: spec for spec in kit.toolbox.specs}
         self._llm = self.start_pool(llm.recipe(kit.models["llm"], kit.settings, kit.cores))
         self._mind = self.start_pool(mind.recipe(kit.models["meaning"], kit.toolbox.specs))
-        self._instructions = ChatMessage("system", self._settings.instructions or INSTRUCTIONS)
+        self._device = kit.device
+        self._agents = kit.toolbox.agents
+        self._loan = llm.Ponder()
         self._dialogue = Dialogue()
         self._can_rewind = False
         self._request = Request(NO_TURN, self._new_run())
@@ -117,7 +124,15 @@ class Reactor(Actor):
             self.send(listener.Complete(self._request.text), turn=NO_TURN)
 
     def plan(self, decision: Decision) -> None:
-        self._request.plan = self._request.run.carry_out(preferring_memory(self._context, decision))
+        request = self._request
+        decision = within_reach(preferring_memory(self._context, decision), self._device.agent, self._agents)
+        if request.peer:
+            # A yes that is being typed must not find the peer's question in place of its own.
+            may_ask = self._dialogue.question(self.clock.now()) is None
+            decision = as_from_peer(decision, request.peer, self._specs, may_ask=may_ask)
+            request.plan = request.run.relay(request.peer, request.text, decision)
+        else:
+            request.plan = request.run.carry_out(decision)
         self.advance(decision)
 
     def lost_decision(self, failure: JobFailed) -> bool:
@@ -129,8 +144,53 @@ class Reactor(Actor):
         self.plan(Decision("model", 0, then=Talk(text) if is_question(text) else Say(APOLOGY)))
 
     def plan_narration(self, narrate: Narrate) -> None:
-        self._request = Request(self.envelope.turn, self._new_run(), certain=True, apology=narrate.fallback)
-        self.plan(Decision("model", 1, then=Talk(narrate.prompt)))
+        notice, run = narrate.notice, self._new_run()
+        self._request = Request(self.envelope.turn, run, certain=True, apology=notice.text)
+        talk = Decision("model", 1, then=Talk(notice.prompt))
+        self._request.plan = run.ask_for(notice.asker, notice.text) if notice.asker else run.carry_out(talk)
+        self.advance(narrate)
+
+    def is_from_peer(self, narrate: Narrate) -> bool:
+        return bool(narrate.notice.peer)
+
+    def understand_peer(self, narrate: Narrate) -> None:
+        """With no pending question to answer, no "it" to refer to, and no change that is not surely meant."""
+        text, peer = narrate.notice.text, narrate.notice.peer
+        self._request = Request(self.envelope.turn, self._new_run(), text, certain=True, peer=peer)
+        situation = Situation(self._context.clock.now(), names=self._context.known_names(), follow_up=True)
+        self._mind.submit(mind.Understand(text, situation))
+
+    # For the subagents
+
+    def is_answer(self, respond: Respond) -> bool:
+        asker = self._dialogue.asker
+        return not respond.ringing and any(t.number == asker and t.waits for t in self._device.tasks())
+
+    def plan_answer(self, respond: Respond) -> None:
+        self._request = Request(self.envelope.turn, self._new_run(), respond.text, respond.certain)
+        self._request.plan = self._request.run.answer(self._dialogue.asker, respond.text)
+        self.advance(respond)
+
+    def is_certain(self, _: Answer) -> bool:
+        return self._request.certain
+
+    def pass_answer(self, answer: Answer) -> None:
+        event = Cancelled() if session.STOP.fullmatch(answer.text.strip()) else Answered(answer.text)
+        self.send(Happened(answer.asker, event), to="subagents", turn=NO_TURN)
+
+    def lend_model(self, loan: llm.Ponder) -> None:
+        self._loan = loan
+        self._llm.submit(loan, turn=NO_TURN)
+
+    def pass_thought(self, pondered: llm.Pondered) -> None:
+        self.send(pondered, to="subagents")
+
+    def lost_thought(self, failure: JobFailed) -> bool:
+        return failure.job == self._loan and self._loan.prompt is not None
+
+    def end_loan(self, _: JobFailed) -> None:
+        self.pass_thought(llm.Pondered(self._loan.number, None))
+        self._loan = llm.Ponder()
 
     # Its steps
 
@@ -139,7 +199,7 @@ class Reactor(Actor):
         self.send(self._request.plan.send(answer), to=self.name)
 
     def may_call(self, call: Call) -> bool:
-        return self._request.certain or not self._specs[call.tool].changes
+        return self._request.certain or self._specs[call.tool].only_reads
 
     def may_talk(self, prompt: Prompt) -> bool:
         return prompt.spoken and self.may_choose(prompt)
@@ -148,7 +208,7 @@ class Reactor(Actor):
         """A model that cannot rewind its cache would pay dearly for a wrong guess."""
         return self._request.certain or self._can_rewind
 
-    def defer(self, step: Call | Prompt) -> None:
+    def defer(self, step: Call | Prompt | Answer) -> None:
         self._request.deferred = step
 
     def note_commit(self, _: Commit) -> None:
@@ -223,6 +283,13 @@ class Reactor(Actor):
 
     def prime(self, _: object) -> None:
         self._llm.submit(llm.Prime(self._instructions, self._dialogue.history), turn=NO_TURN)
+        if self._loan.prompt:  # It has given way to that.
+            self.lend_model(self._loan)
+
+    @property
+    def _instructions(self) -> ChatMessage:
+        text = self._device.agent.instructions or self._settings.instructions or INSTRUCTIONS
+        return ChatMessage("system", text)
 
     def _new_run(self) -> Run:
         conversation = (self._instructions, *self._dialogue.history)
@@ -234,5 +301,6 @@ class Reactor(Actor):
             request.run.talked = ""
         text = f"{request.reply.strip()} {apology}".strip()
         failed = apology in (APOLOGY, TOO_LONG)
-        self.send(session.Replied(text, failed, asks=request.run.question is not None), turn=request.turn)
+        asks = bool(request.run.question or request.run.asker)
+        self.send(session.Replied(text, failed, asks), turn=request.turn)
         self.send(speaker.Say(f"\n{apology}", last=True), turn=request.turn)

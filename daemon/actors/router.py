@@ -1,25 +1,20 @@
-"""The router: runs tools aside, and turns whatever they do into a result."""
+"""The router: runs a tool aside, or hands it to the subagents, or passes its result to the agents."""
 
 import logging
 from collections import Counter
 from dataclasses import dataclass
 
-from harken.daemon.actors import reactor
-from harken.daemon.agent.run import Failure, Result
-from harken.daemon.agent.tool import Call, Clarify, Refusal, Reply, Tool
+from harken.daemon.actors import agents, reactor, subagents
+from harken.daemon.agent.results import Failure, Result, attempt, outcome_of
+from harken.daemon.agent.tool import Call, Reply
 from harken.daemon.events import ToolRan, TurnEnded
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import NO_TURN, Health, Timeout
-from harken.daemon.skills.context import Context
 from harken.fsm.router import ROUTER
 
-log = logging.getLogger(__name__)
-
 MOST_AT_ONCE = 3
-LONGEST_REPLY = 4000
-BROKE = Failure("Sorry, that didn't work.")
 HUNG = Failure("Sorry, that is taking too long, and I don't know if it worked.")
 JAMMED = Failure("Sorry, that is still stuck from the last time.")
 
@@ -57,6 +52,12 @@ class Router(Actor):
     def timeout(self) -> float | None:
         return self._tools[self._awaited.call.tool].timeout if self.state == "busy" else None
 
+    def is_background(self, route: Route) -> bool:
+        return self._tools[route.call.tool].spec.route == "background"
+
+    def hand_over(self, route: Route) -> None:
+        self.send(subagents.Start(route.call))
+
     def is_jammed(self, route: Route) -> bool:
         return self._threads[route.call.tool] >= MOST_AT_ONCE
 
@@ -79,12 +80,16 @@ class Router(Actor):
     def note_return(self, returned: Returned) -> None:
         running = returned.running
         self._threads[running.call.tool] -= 1
-        outcome = {Reply: "done", Clarify: "asked", Failure: "failed"}[type(returned.result)]
+        outcome = outcome_of(returned.result)
         ms = round((self.clock.now() - running.began) * 1000)
         self.publish(ToolRan(running.call.tool, running.call.args, outcome, ms), turn=running.turn)
 
     def answer(self, returned: Returned) -> None:
-        self.send(reactor.Ran(returned.result), turn=returned.running.turn)
+        running, result = returned.running, returned.result
+        if isinstance(result, Reply) and self._tools[running.call.tool].spec.route == "transfer":
+            self.send(agents.Transfer(result.text), turn=running.turn)
+        else:
+            self.send(reactor.Ran(result), turn=running.turn)
 
     def give_up(self, _: Timeout) -> None:
         tool, turn = self._awaited.call.tool, self._awaited.turn
@@ -97,16 +102,3 @@ class Router(Actor):
 
     def note_reply(self, ended: TurnEnded) -> None:
         self._device.reply = ended.reply or self._device.reply
-
-
-def attempt(tool: Tool, context: Context, call: Call) -> Result:
-    try:
-        reply = tool.run(context, call.args, call.meaning)
-    except Clarify as doubt:
-        return Clarify(doubt.argument, doubt.question, doubt.choices)
-    except Refusal as refusal:
-        return Failure(str(refusal))
-    except BaseException:  # Even a plugin's sys.exit().
-        log.exception("%s failed", call.tool, extra={"HARKEN_EVENT": "tool.failed", "HARKEN_TOOL": call.tool})
-        return BROKE
-    return Reply(reply.text[:LONGEST_REPLY], reply.subject)

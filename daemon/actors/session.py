@@ -130,6 +130,8 @@ class Session(Actor):
         super().__init__(cell)
         self._settings = kit.settings
         self._queued: deque[Typed] = deque()
+        self._earlier: list[Typed] = []
+        """Requests from before a question that came unasked. They are no answer to it, so they wait."""
         self._notice: Priority | None = None
         self._ringing = False
         self._invited = False
@@ -140,7 +142,7 @@ class Session(Actor):
         self.rest(None)
 
     def on_stop(self) -> None:
-        for ticket in (self._turn.ticket, *(typed.ticket for typed in self._queued)):
+        for ticket in (self._turn.ticket, *(typed.ticket for typed in (*self._earlier, *self._queued))):
             self._answer(ticket, error="Harken was stopped before it answered.")
 
     # Listening
@@ -152,6 +154,8 @@ class Session(Actor):
 
     def rest(self, _: object) -> None:
         self._invited = False
+        self._queued.extendleft(reversed(self._earlier))
+        self._earlier.clear()
         attends = self._settings.listen.mode == "open" or self._ringing
         self.send(listener.Listen(prompted=False) if attends else listener.Rest(), turn=NO_TURN)
         self.look_ahead(None)
@@ -240,8 +244,11 @@ class Session(Actor):
     def announce(self, announce: Announce) -> None:
         notice = announce.notice
         self._notice, self._turn.notice = None, notice.priority
-        if notice.through_model:
-            self.send(reactor.Narrate(notice.prompt, fallback=notice.text))
+        if notice.asker or notice.peer:
+            self._earlier += self._queued
+            self._queued.clear()
+        if notice.through_model or notice.asker or notice.peer:
+            self.send(reactor.Narrate(notice))
         else:
             self._say(notice.text)
 

@@ -7,6 +7,7 @@ from harken.daemon.actors import session, transport
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
+from harken.daemon.runtime.messages import JobFailed
 from harken.daemon.speech.script import Script
 from harken.daemon.turn import Sounding
 from harken.daemon.workers import card, voice
@@ -43,6 +44,8 @@ class Speaker(Actor):
         models = kit.settings.models
         recipe = voice.recipe(kit.models["voice"], models.threads, kit.voice, kit.cores)
         self._voice = self.start_pool(recipe, models.voice_workers)
+        self._voices = kit.voices
+        self._device = kit.device
         self._script = Script()
         self._slots = count()
 
@@ -89,6 +92,19 @@ class Speaker(Actor):
         self._voice.cancel()
         self._script = Script()
 
+    def prepare(self, job: voice.Prepare) -> None:
+        self._voice.submit(job)
+
+    def confirm_voice(self, prepared: voice.Prepared) -> None:
+        self.send(prepared, to="agents")
+
+    def lost_voice(self, failure: JobFailed) -> bool:
+        return isinstance(failure.job, voice.Prepare)
+
+    def deny_voice(self, _: JobFailed) -> None:
+        self.confirm_voice(voice.Prepared(loaded=False))
+
     def _synthesize(self) -> None:
+        model = self._voices.get(self._device.agent.voice)
         while chunk := self._script.next_to_synthesize():
-            self._voice.submit(voice.Synthesize(chunk, next(self._slots)))
+            self._voice.submit(voice.Synthesize(chunk, next(self._slots), model))

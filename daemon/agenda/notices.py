@@ -43,6 +43,10 @@ class Notice:
     """The timer, alarm or reminder that it announces. Such a notice wants an acknowledgement."""
     id: int = 0
     """Given by the queue, and never reused."""
+    asker: int = 0
+    """The task whose question it is, and to which the person's next words go."""
+    peer: str = ""
+    """The program whose signal it is."""
 
     @property
     def prompt(self) -> str:
@@ -88,6 +92,8 @@ class Notices:
             "through_model": notice.through_model,
             "expiry": expires_in and to_json(self._clock.countdown(expires_in)),
             "occasion": notice.occasion and notice.occasion.to_json(),
+            "asker": notice.asker,
+            "peer": notice.peer,
         }
         statement = f"INSERT INTO notices ({', '.join(row)}) VALUES (:{', :'.join(row)})"
         return db.execute(statement, row).lastrowid or 0
@@ -127,6 +133,12 @@ class Notices:
         self._database.write_anyway(lambda db: db.execute("DELETE FROM notices WHERE id = ?", [notice.id]))
         _log(event, notice)
 
+    def withdraw_questions(self, asker: int | None = None) -> None:
+        """One task's, or those of all."""
+        for notice in self.waiting():
+            if notice.asker and asker in (None, notice.asker):
+                self.remove(notice, "withdrawn")
+
     def missed(self) -> list[Notice]:
         """The rings and reminders that nobody acknowledged, oldest first. The light is on while any is."""
         return [self._load(row) for row in self._rows("missed")]
@@ -163,8 +175,10 @@ class Notices:
         # Judged on reading, so a ring that waited out a restart or a dead speaker turns into news too.
         if occasion and (row["state"] == "missed" or occasion.is_late(self._clock)):
             return Notice(occasion.as_missed(self._clock), row["label"], occasion=occasion, id=row["id"])
-        flags = bool(row["rings"]), bool(row["through_model"])
-        return Notice(row["text"], row["label"], row["priority"], row["key"], *flags, occasion, row["id"])
+        plain = {name: row[name] for name in ("text", "label", "priority", "key", "id", "asker", "peer")}
+        return Notice(
+            **plain, rings=bool(row["rings"]), through_model=bool(row["through_model"]), occasion=occasion
+        )
 
 
 def _check(notice: Notice, expires_in: float | None) -> None:

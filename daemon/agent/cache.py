@@ -1,4 +1,4 @@
-"""One sequence of the model's KV cache, and the tokens that it holds."""
+"""The model's KV cache, and the tokens that it holds."""
 
 from collections.abc import Callable, Generator, Sequence
 
@@ -6,8 +6,8 @@ from harken.daemon.agent.native import BATCH_TOKENS, Native
 
 
 class Cache:
-    def __init__(self, native: Native, sequence: int) -> None:
-        self._native, self._sequence = native, sequence
+    def __init__(self, native: Native) -> None:
+        self._native = native
         self.tokens: list[int] = []
 
     def read(
@@ -15,8 +15,7 @@ class Cache:
     ) -> Generator[str, None, bool]:
         """Makes the cache hold `tokens`, evaluating only what follows the start that it already has.
 
-        Yields "" between batches but not after the last, so that no other sequence can overwrite the
-        logits before the caller has used them. Returns False if it was cancelled.
+        Yields "" between batches. Returns False if it was cancelled.
         """
         # Logits come only from evaluating a token, so the last one may have to be read again.
         self._rewind(_common_length(self.tokens, tokens[:-1] if logits else tokens))
@@ -33,16 +32,16 @@ class Cache:
         """Appends one batch, whole or not at all."""
         if cancelled():
             return False
-        if not self._native.evaluate(self._sequence, len(self.tokens), batch, cancelled, logits=logits):
-            self._native.forget(self._sequence, len(self.tokens))
+        if not self._native.evaluate(len(self.tokens), batch, cancelled, logits=logits):
+            self._native.forget(len(self.tokens))
             return False
         self.tokens += batch
         return True
 
     def _rewind(self, length: int) -> None:
-        if length < len(self.tokens) and not self._native.forget(self._sequence, length):
+        if length < len(self.tokens) and not self._native.forget(length):
             length = 0
-            self._native.forget(self._sequence, 0)
+            self._native.forget(0)
         del self.tokens[length:]
 
 

@@ -12,6 +12,8 @@ class Dialogue:
     def __init__(self) -> None:
         self.history: tuple[ChatMessage, ...] = ()
         self.last: Done | None = None
+        self.asker = 0
+        """The task that owns the person's next words, if any does."""
         self._question: Ask | None = None
         self._asked_at = 0.0
 
@@ -19,13 +21,14 @@ class Dialogue:
         return self._question if now - self._asked_at < ANSWER_WITHIN_S else None
 
     def lapse(self) -> None:
-        self._question = None
+        self._question, self.asker = None, 0
 
     def conclude(self, run: Run, heard: str, *, whole: bool, now: float) -> None:
         self.last = run.done or self.last
         # Someone who cuts in on "for how long?" means to answer it. A confirmation must be heard out.
         asked = run.question and (whole or run.question.argument)
         self._question, self._asked_at = run.question if asked else None, now
+        self.asker = run.asker if heard else 0
         # Only the model's own turns: shown a tool's confirmations, it would learn to make them up.
         if run.talked and heard:
             self.history += (ChatMessage("user", run.talked), ChatMessage("assistant", heard))

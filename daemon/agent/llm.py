@@ -4,6 +4,7 @@ It has no threads of its own. Each generator does its work as it is iterated, an
 """
 
 import codecs
+import copy
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -29,17 +30,20 @@ def _never() -> bool:
 
 
 class LanguageModel:
-    """Each of the `sequences` has a cache of its own, so that one conversation never evicts another."""
-
-    def __init__(
-        self, path: Path, threads: int, context_tokens: int, gpu_layers: int = 0, sequences: int = 1
-    ) -> None:
-        self._native = Native(path, threads, context_tokens, gpu_layers, sequences)
+    def __init__(self, path: Path, threads: int, context_tokens: int, gpu_layers: int = 0) -> None:
+        self._native = Native(path, threads, context_tokens, gpu_layers)
         self._template = ChatTemplate(self._native.chat_template, self._native.vocabulary)
-        self._caches = [Cache(self._native, sequence) for sequence in range(sequences)]
+        self._cache = Cache(self._native)
         self.context_tokens = self._native.context_tokens
         self.can_rewind = self._native.can_rewind
         """If not, a discarded guess costs reading the whole conversation again."""
+
+    def fork(self) -> "LanguageModel":
+        """A second sequence on the same weights. Its cache evicts nothing, and is freed with it."""
+        other = copy.copy(self)
+        other._native = self._native.fork()
+        other._cache = Cache(other._native)
+        return other
 
     def surplus(self, messages: Sequence[ChatMessage]) -> int:
         """How many messages `prime` drops: the oldest, after the instructions. Mostly none."""
@@ -48,9 +52,7 @@ class LanguageModel:
         fit = partial(_within, ROOMY * self.context_tokens, self._template.opening)
         return _first_cut(messages, [*_turns(messages), len(_history(messages))], fit)
 
-    def prime(
-        self, messages: Sequence[ChatMessage], cancelled: Callable[[], bool] = _never, *, sequence: int = 0
-    ) -> Iterator[str]:
+    def prime(self, messages: Sequence[ChatMessage], cancelled: Callable[[], bool] = _never) -> Iterator[str]:
         """Reads the history while nobody waits, so that a request pays only for its own words.
 
         It yields "" as a sign of life.
@@ -58,7 +60,7 @@ class LanguageModel:
         tokens = self._template.opening(_without_oldest(messages, self.surplus(messages)))
         # The last token may join the request's first word, and some models could not take it back.
         tokens = tokens if self.can_rewind else tokens[:-1]
-        yield from self._caches[sequence].read(tokens[: self.context_tokens], cancelled, logits=False)
+        yield from self._cache.read(tokens[: self.context_tokens], cancelled, logits=False)
 
     def reply(
         self,
@@ -67,21 +69,27 @@ class LanguageModel:
         cancelled: Callable[[], bool] = _never,
         *,
         grammar: str = "",
-        sequence: int = 0,
+        resumable: bool = False,
     ) -> Iterator[str]:
         """Streams the reply in whole characters, with "" as a sign of life while there is nothing to say.
 
         `cancelled` is asked about a thousand times a batch, so it must be cheap. `grammar` is GBNF.
+        A `resumable` reply only yields "" while it is cancelled, and goes on when it no longer is.
         """
-        vocabulary, cache = self._native.vocabulary, self._caches[sequence]
-        prompt = self._prompt(messages, room=self.context_tokens - min(max_tokens, self.context_tokens // 8))
-        end = min(len(prompt) + max_tokens, self.context_tokens)
+        vocabulary, cache = self._native.vocabulary, self._cache
+        tokens = self._prompt(messages, room=self.context_tokens - min(max_tokens, self.context_tokens // 8))
+        end = min(len(tokens) + max_tokens, self.context_tokens)
         sampler = GrammarSampler(vocabulary, grammar) if grammar else FreeSampler(vocabulary)
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        ready = yield from cache.read(prompt, cancelled, logits=True)
-        while ready and (tokens := sampler.choose(self._native.logits())[: end - len(cache.tokens)]):
-            yield decoder.decode(b"".join(map(vocabulary.piece, tokens)))
-            ready = len(cache.tokens) + len(tokens) < end and cache.extend(tokens, cancelled, logits=True)
+        while len(tokens) < end:
+            while not (yield from cache.read(tokens, cancelled, logits=True)):
+                if not resumable:
+                    return
+                yield ""
+            if not (chosen := sampler.choose(self._native.logits())[: end - len(tokens)]):
+                return
+            tokens = [*tokens, *chosen]
+            yield decoder.decode(b"".join(map(vocabulary.piece, chosen)))
 
     def _prompt(self, messages: Sequence[ChatMessage], room: int) -> list[int]:
         """Leaves out old turns only if it must: the request then waits while the rest is read again."""

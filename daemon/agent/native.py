@@ -4,6 +4,7 @@ The binding's `Llama` class has one sequence, cannot stop within a prompt, and h
 output while it loads.
 """
 
+import copy
 import ctypes
 import os
 import weakref
@@ -59,9 +60,7 @@ class Vocabulary:
 
 
 class Native:
-    def __init__(
-        self, path: Path, threads: int, context_tokens: int, gpu_layers: int, sequences: int
-    ) -> None:
+    def __init__(self, path: Path, threads: int, context_tokens: int, gpu_layers: int) -> None:
         llama.llama_log_set(_discard_log, ctypes.c_void_p())
         llama.llama_backend_init()
         model = _load(path, gpu_layers)
@@ -71,33 +70,46 @@ class Native:
         self.chat_template = (llama.llama_model_chat_template(model, None) or b"").decode(errors="replace")
         self.can_rewind = not (llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model))
         self.context_tokens = min(context_tokens, llama.llama_model_n_ctx_train(model) or context_tokens)
-        self._context = _open_context(model, threads, self.context_tokens, sequences)
+        self._path, self._model, self._threads = path, model, threads
+        self._least_abortable = 2  # One token is soon done, so the foreground does not pay for watching it.
+        self._open()
+
+    def fork(self) -> "Native":
+        """The same weights, with a sequence and a cache of its own that are freed with it."""
+        other = copy.copy(self)
+        other._least_abortable = 1
+        other._open()
+        return other
+
+    def _open(self) -> None:
+        self._context = _open_context(self._model, self._threads, self.context_tokens)
         weakref.finalize(self, llama.llama_free, self._context)
         batch, memory = llama.llama_batch_ext_init(self._context), llama.llama_get_memory(self._context)
         if batch is None or memory is None or not self.chat_template:
-            raise HarkenError(f"{path} is not a chat model. Set models.llm to an instruction-tuned one.")
+            raise HarkenError(
+                f"{self._path} is not a chat model. Set models.llm to an instruction-tuned one."
+            )
         weakref.finalize(self, llama.llama_batch_ext_free, batch)
         self._batch, self._memory = batch, memory
 
     def evaluate(
         self,
-        sequence: int,
         position: int,
         tokens: Sequence[int],
         cancelled: Callable[[], bool],
         *,
         logits: bool,
     ) -> bool:
-        """Adds up to `BATCH_TOKENS` to a sequence's cache. False if `cancelled` stopped that part way."""
+        """Adds up to `BATCH_TOKENS` to the cache. False if `cancelled` stopped that part way."""
         llama.llama_batch_ext_clear(self._batch)
         for offset, token in enumerate(tokens):
-            index = llama.llama_batch_ext_add_token(self._batch, sequence, token)
+            index = llama.llama_batch_ext_add_token(self._batch, 0, token)
             llama.llama_batch_ext_set_pos(
                 self._batch, index, ctypes.byref(llama.llama_pos(position + offset))
             )
         llama.llama_batch_ext_set_output_logits(self._batch, len(tokens) - 1, logits)
-        # It is asked at each node of the graph. One token is soon done, and recurrent state has no undo.
-        watch = len(tokens) > 1 and self.can_rewind
+        # It is asked at each node of the graph. Recurrent state has no undo.
+        watch = len(tokens) >= self._least_abortable and self.can_rewind
         abort = llama.ggml_abort_callback(lambda data: cancelled()) if watch else llama.ggml_abort_callback()
         llama.llama_set_abort_callback(self._context, abort, ctypes.c_void_p())
         status = llama.llama_process(self._context, llama.LLAMA_PROCESS_TYPE_DECODE, self._batch)
@@ -106,12 +118,12 @@ class Native:
         return bool(status == 0)
 
     def logits(self) -> NDArray[np.float32]:
-        """A view of the next token's scores, which the next `evaluate` on any sequence overwrites."""
+        """A view of the next token's scores, which the next `evaluate` overwrites."""
         return np.ctypeslib.as_array(llama.llama_get_logits_ith(self._context, -1), (self.vocabulary.size,))
 
-    def forget(self, sequence: int, start: int) -> bool:
-        """Removes a sequence's tokens from `start` on. False if the model cannot, which is never so for 0."""
-        return bool(llama.llama_memory_seq_rm(self._memory, sequence, start, -1))
+    def forget(self, start: int) -> bool:
+        """Removes the tokens from `start` on. False if the model cannot, which is never so for 0."""
+        return bool(llama.llama_memory_seq_rm(self._memory, 0, start, -1))
 
 
 def _load(path: Path, gpu_layers: int) -> llama.llama_model_p:
@@ -129,13 +141,11 @@ def _load(path: Path, gpu_layers: int) -> llama.llama_model_p:
     return model
 
 
-def _open_context(
-    model: llama.llama_model_p, threads: int, tokens: int, sequences: int
-) -> llama.llama_context_p:
+def _open_context(model: llama.llama_model_p, threads: int, tokens: int) -> llama.llama_context_p:
     options = llama.llama_context_default_params()
-    options.n_ctx, options.n_seq_max = tokens * sequences, sequences
+    options.n_ctx, options.n_seq_max = tokens, 1
     options.n_batch = options.n_ubatch = BATCH_TOKENS
-    options.n_outputs_max = sequences
+    options.n_outputs_max = 1
     options.n_threads = options.n_threads_batch = threads
     options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_AUTO
     options.swa_full = True  # A sliding window could not be rewound.

@@ -4,20 +4,20 @@ from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from harken.daemon.agenda import phrases
 from harken.daemon.agent.chat import ChatMessage, Prompt
+from harken.daemon.agent.results import Failure, Result
 from harken.daemon.agent.tool import Call, Clarify, Reply, ToolSpec
 from harken.daemon.understanding import steps
 from harken.daemon.understanding.decision import Ask, Decision, Delegate, Done, Say, Step, Talk, clarification
 
 
 @dataclass(frozen=True)
-class Failure:
-    """A tool refused, raised or hung. The reason is fit to be spoken."""
+class Answer:
+    """The person's words, for the task that asked."""
 
-    reason: str
-
-
-Result = Reply | Clarify | Failure
+    asker: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class End:
     pass
 
 
-Action = Call | Prompt | Say | End
+Action = Call | Prompt | Say | Answer | End
 Plan = Generator[Action, object, None]
 
 
@@ -42,6 +42,8 @@ class Run:
         self.done: Done | None = None
         """The last call that succeeded, for "cancel it"."""
         self.question: Ask | None = None
+        self.asker = 0
+        """The task on whose behalf it has asked the person something."""
         self.talked: str = ""
         """The words that the model answered by itself, if it did."""
         self._specs = specs
@@ -62,6 +64,21 @@ class Run:
                 case Delegate() as request:
                     yield from self._delegate(request)
         yield End()
+
+    def ask_for(self, asker: int, question: str) -> Plan:
+        self.asker = asker
+        yield Say(question)
+        yield End()
+
+    def answer(self, asker: int, text: str) -> Plan:
+        yield Answer(asker, text)
+        yield Say("Okay.")
+        yield End()
+
+    def relay(self, peer: str, text: str, decision: Decision) -> Plan:
+        """A peer's words are heard first, as a quotation."""
+        yield Say(f"{peer} says: {phrases.sentence(text)}")
+        yield from self.carry_out(decision)
 
     def _call_each(self, calls: Sequence[Call]) -> Generator[Action, object, bool]:
         """Stops at the first that does not succeed, since a later call may rest on it."""

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -14,7 +14,11 @@ Args = dict[str, JSON]
 Confirm = Literal["never", "unsure", "inexact", "always"]
 """When a changing call is confirmed first. `inexact` means unless a template matched word for word."""
 
+Route = Literal["inline", "background", "transfer"]
+"""What a tool returns is its reply, a report to give later, or the name of the agent to take over."""
+
 LONGEST_TIMEOUT = 300
+LONGEST_DEADLINE = 86_400
 
 SLOT = re.compile(r"\{(\w+)\}")
 _INNERMOST = re.compile(r"\([^][()]*\)|\[[^][()]*\]")
@@ -50,6 +54,12 @@ class Reply:
     text: str
     subject: Args = field(default_factory=dict)
     """The arguments that name the thing just touched, so that "cancel it" finds it."""
+
+    @classmethod
+    def of(cls, result: object) -> "Reply":
+        if not isinstance(result, Reply | str):
+            raise TypeError("a tool must return a str or a Reply, and only a background tool may yield")
+        return Reply(result) if isinstance(result, str) else result
 
 
 @dataclass(frozen=True)
@@ -94,10 +104,13 @@ class ToolSpec:
     """The tool that reverses a call when given its reply's subject, for "cancel it" and "make that ten"."""
     takes_meaning: bool = False
     """Whether the function has a last parameter `*, meaning: bytes`, which receives `Call.meaning`."""
+    route: Route = "inline"
 
     def __post_init__(self) -> None:
         if not TOOL_NAME.fullmatch(self.name):
             raise HarkenError(f"{self.name!r} cannot name a tool. Use a name such as printer.preheat.")
+        if self.route not in get_args(Route):
+            raise HarkenError(f"Tool {self.name}: route must be inline, background or transfer.")
         for example in self.examples:
             if not _is_well_formed(example):
                 raise HarkenError(
@@ -107,6 +120,11 @@ class ToolSpec:
         for slot in SLOT.findall(" ".join((*self.examples, self.confirmation))):
             if slot not in names:
                 raise HarkenError(f"Tool {self.name} has no argument {slot}, but an example has {{{slot}}}.")
+
+    @property
+    def only_reads(self) -> bool:
+        """Whether it can be run without anyone having surely asked for it."""
+        return not self.changes and self.route == "inline"
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -140,19 +158,24 @@ def _is_well_formed(example: str) -> bool:
 @dataclass(frozen=True)
 class Tool:
     spec: ToolSpec
-    function: Callable[..., Reply | str]
+    function: Callable[..., object]
     takes_context: bool = False
     timeout: float = 10
     """Seconds after which Harken apologises and stops waiting."""
+    title: str = ""
+    """What a background tool's run is called aloud. It may have `{argument}` slots."""
+    key: str = ""
+    """Runs with one key never overlap, and the model remembers the earlier ones. It may have slots too."""
 
     def run(self, context: object, args: Mapping[str, JSON], meaning: bytes = b"") -> Reply:
+        return Reply.of(self.begin(context, args, meaning))
+
+    def begin(self, context: object, args: Mapping[str, JSON], meaning: bytes = b"") -> object:
+        """Whatever the function returns, which for a background tool may be a generator."""
         values = self.spec.load(args)
         if self.spec.takes_meaning:
             values["meaning"] = meaning
-        result = self.function(context, **values) if self.takes_context else self.function(**values)
-        if not isinstance(result, Reply | str):
-            raise TypeError(f"{self.spec.name} must return a str or a Reply")
-        return Reply(result) if isinstance(result, str) else result
+        return self.function(context, **values) if self.takes_context else self.function(**values)
 
     def with_choices(self, **choices: Iterable[str]) -> "Tool":
         """The same tool with some arguments limited to choices, which come from the configuration."""
@@ -165,6 +188,9 @@ class Tool:
         return replace(self, spec=replace(self.spec, parameters=parameters))
 
 
+Function = Callable[..., Reply | str | Generator[Any, Any, str]]
+
+
 def tool(
     name: str,
     *,
@@ -175,19 +201,24 @@ def tool(
     confirmation: str = "",
     undo: str = "",
     ask: Mapping[str, str] | None = None,
-    timeout: float = 10,
-) -> Callable[[Callable[..., Reply | str]], Tool]:
+    timeout: float | None = None,
+    route: Route = "inline",
+    title: str = "",
+    key: str = "",
+) -> Callable[[Function], Tool]:
     """Makes a tool of a function. A first parameter called `context` receives the `Context`.
 
-    `ask` maps an argument to the question that asks for it. `ToolSpec` explains the other options.
+    `ask` maps an argument to the question that asks for it. `ToolSpec` and `Tool` explain the rest.
     """
 
-    def define(function: Callable[..., Reply | str]) -> Tool:
+    def define(function: Function) -> Tool:
         description = " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
         if not description:
             raise HarkenError(f"Tool {name} needs a docstring that says what it does.")
         if isinstance(examples, str):
             raise HarkenError(f"Tool {name}: examples must be a list of sentences.")
+        if inspect.isgeneratorfunction(function) and route != "background":
+            raise HarkenError(f'Tool {name} yields, so it needs route="background".')
         declared = list(inspect.signature(function).parameters.values())
         takes_context = bool(declared) and declared[0].name == "context"
         if takes_meaning := any(
@@ -206,8 +237,10 @@ def tool(
             confirmation,
             undo,
             takes_meaning,
+            route,
         )
-        return Tool(spec, function, takes_context, min(timeout, LONGEST_TIMEOUT))
+        usual, longest = (600, LONGEST_DEADLINE) if route == "background" else (10, LONGEST_TIMEOUT)
+        return Tool(spec, function, takes_context, min(timeout or usual, longest), title, key)
 
     return define
 

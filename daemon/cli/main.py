@@ -6,7 +6,7 @@ import click
 
 from harken.config.errors import HarkenError
 
-COMMANDS = ["run", "demo", "ask", "press", "notify", "status", "watch", "explain", "models"]
+COMMANDS = ["run", "demo", "ask", "press", "notify", "tell", "status", "watch", "explain", "models"]
 
 
 class Commands(click.Group):

@@ -50,6 +50,12 @@ class Notify(Command):
     rephrase: bool = False
 
 
+class Tell(Command):
+    command: Literal["tell"]
+    text: Text
+    peer: str
+
+
 class Status(Command):
     command: Literal["status"]
 
@@ -59,7 +65,7 @@ class Watch(Command):
 
 
 _COMMANDS: TypeAdapter[Command] = TypeAdapter(
-    Annotated[Ask | Press | Notify | Status | Watch, Field(discriminator="command")]
+    Annotated[Ask | Press | Notify | Tell | Status | Watch, Field(discriminator="command")]
 )
 
 

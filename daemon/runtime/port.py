@@ -63,6 +63,10 @@ class Port:
     def cancelled(self) -> bool:
         return UNASKED < self.job <= self.cancelled_through
 
+    def is_wanted(self) -> bool:
+        """Whether another job is waiting."""
+        return not self._jobs.empty()
+
     def serve(self, load: Callable[[], Callable[["Port"], Engine]]) -> None:
         # Not a daemon thread: after a failed load, the process stays until its owner has read why.
         Thread(target=self._read).start()

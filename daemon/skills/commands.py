@@ -6,7 +6,7 @@ import signal
 
 from harken.config.commands import Command, fill
 from harken.daemon.agent.kinds import CHOICE
-from harken.daemon.agent.tool import Parameter, Refusal, Tool, ToolSpec
+from harken.daemon.agent.tool import Parameter, Refusal, Route, Tool, ToolSpec
 from harken.daemon.skills.context import Context
 
 log = logging.getLogger(__name__)
@@ -24,8 +24,13 @@ def command_tool(command: Command) -> Tool:
         for slot, choices in command.choices.items()
     )
     description = command.description or command.examples[0]
-    spec = ToolSpec(command.name, description, parameters, command.examples, confirm=command.confirm)
-    return Tool(spec, carry_out, takes_context=True, timeout=command.timeout_seconds + 2)
+    route: Route = "background" if command.background else "inline"
+    spec = ToolSpec(
+        command.name, description, parameters, command.examples, confirm=command.confirm, route=route
+    )
+    return Tool(
+        spec, carry_out, takes_context=True, timeout=command.timeout_seconds + 2, title=command.background
+    )
 
 
 def _run(context: Context, command: Command, arguments: list[str]) -> None:

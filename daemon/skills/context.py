@@ -1,5 +1,6 @@
 """Everything that a tool can reach."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -10,6 +11,7 @@ from harken.daemon.agenda.agenda import Agenda
 from harken.daemon.agenda.clock import Clock
 from harken.daemon.agenda.notices import Notices
 from harken.daemon.agenda.system import Clocks, SystemClocks
+from harken.daemon.agent.kinds import JSON
 from harken.daemon.skills.programs import Programs
 from harken.daemon.storage.database import FILE_NAME, Database
 from harken.daemon.storage.facts import Facts
@@ -20,6 +22,15 @@ if TYPE_CHECKING:
     from gpiozero import Factory
 
 DEFAULT_VOLUME = 70
+
+
+@dataclass(frozen=True)
+class TaskStatus:
+    number: int
+    title: str
+    progress: str
+    waits: bool
+    """For the person's answer."""
 
 
 class Device(Protocol):
@@ -35,6 +46,14 @@ class Device(Protocol):
 
     def problems(self) -> list[str]:
         """What is wrong just now, as sentences to be spoken."""
+
+    def tasks(self) -> Sequence[TaskStatus]:
+        """What is running in the background, oldest first."""
+
+    def start_task(self, tool: str, /, **args: JSON) -> None:
+        """Starts a background tool, unless the same call is running already."""
+
+    def cancel_task(self, number: int) -> None: ...
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,14 @@ from pathlib import Path
 from types import ModuleType
 
 from harken.config.errors import HarkenError
+from harken.daemon.agent.persona import Agent
 from harken.daemon.agent.tool import Tool
 from harken.daemon.background.agent import BackgroundAgent
 from harken.daemon.background.hooks import Hook
 
 ENTRY_POINT = "harken.plugins"
 LOAD_SECONDS = 15.0
-MEMBERS = (Tool, BackgroundAgent, Hook)
+MEMBERS = (Tool, BackgroundAgent, Hook, Agent)
 SHORTEST_PERIOD = 0.1
 
 Load = Callable[[], object]
@@ -52,7 +53,7 @@ def members_of(load: Load) -> list[object]:
     members: list[object] = list({id(each): each for each in values if isinstance(each, MEMBERS)}.values())
     if not members:
         raise HarkenError(
-            "it has no @tool function, @hook function or instance of a BackgroundAgent. "
+            "it has no @tool function, @hook function, Agent or instance of a BackgroundAgent. "
             "Start a file's name with _ to have it skipped."
         )
     for seconds in (each.every_seconds for each in members if isinstance(each, BackgroundAgent)):

@@ -10,10 +10,14 @@ from harken.daemon.skills.context import Context
 from harken.daemon.skills.keys import tmux_key
 from harken.daemon.skills.quoting import last_lines
 from harken.daemon.skills.tmux import Panes
+from harken.daemon.tasks.steps import Pause, Steps
 
 LONGEST_WAIT = 30
 USUAL_LINES = 3
 MOST_LINES = 20
+WATCH_S = 600
+LOOK_EVERY_S = 0.5
+QUIET_S = 10
 
 
 @tool("terminal.list", changes=False)
@@ -72,10 +76,54 @@ def wait(context: Context, seconds: Duration) -> str:
     return f"I waited {phrases.duration(seconds)}."
 
 
+@tool(
+    "terminal.run",
+    confirm="always",
+    route="background",
+    title="the report on the {pane} pane",
+    key="terminal {pane}",
+    timeout=2 * WATCH_S,
+)
+def run(context: Context, text: Text, pane: Name | None = None) -> Steps:
+    """Run a command in a terminal pane, wait for it to end, and say what it showed."""
+    panes, pane = Panes(context.settings.terminal), _named(context, pane)
+    shell, before = panes.program(pane), panes.lines(pane)
+    send.function(context, text, pane)
+    lines, still = before, 0.0
+    news = f"After {phrases.duration(WATCH_S)}, it is still running."
+    for _ in range(round(WATCH_S / LOOK_EVERY_S)):
+        yield Pause(LOOK_EVERY_S)
+        earlier, lines = lines, panes.lines(pane)
+        still = still + LOOK_EVERY_S if lines == earlier and panes.program(pane) == shell else 0
+        if still and lines[-1:] == before[-1:] and (lines != before or still >= QUIET_S):
+            news, lines = "It has finished.", lines[:-1]  # The prompt is back.
+            break
+        if still >= QUIET_S:
+            news = "It has gone quiet, and I can't tell if it has finished."
+            break
+    # Quoted and never judged: tmux knows no exit status, and no model sees the output.
+    shown = last_lines(_since(before, lines), USUAL_LINES)
+    return (
+        f'{news} The {pane} pane shows: "{shown}"' if shown else f"{news} The {pane} pane shows nothing new."
+    )
+
+
+def _since(before: list[str], lines: list[str]) -> list[str]:
+    """What follows the line on which the command was typed, so that an earlier run is not reported."""
+    for scrolled in range(len(before)):
+        kept = before[scrolled:-1]
+        if lines[: len(kept)] == kept and "".join(lines[len(kept) :]).startswith(before[-1]):
+            return lines[len(kept) + 1 :]
+    return lines
+
+
 def tools_for(settings: Terminal) -> list[Tool]:
     if not settings.socket:
         return []
-    return [list_panes, *(_fitted(each, settings) for each in (read, send, press)), wait]
+    cycle = _fitted(run, settings.model_copy(update={"confirm": "always"}))
+    if len(settings.panes) == 1:  # It need not be named, and is still the same pane.
+        cycle = replace(cycle, key="terminal")
+    return [list_panes, *(_fitted(each, settings) for each in (read, send, press)), cycle, wait]
 
 
 def _fitted(general: Tool, settings: Terminal) -> Tool:

@@ -27,6 +27,11 @@ class Panes:
         """What is on the screen, with wrapped lines joined."""
         return self._tmux("capture-pane", "-p", "-J", "-t", self._find(name)[0])
 
+    def program(self, name: str) -> str:
+        """The name of the program in the foreground."""
+        pane = self._find(name)[0]
+        return "".join(self._tmux("display-message", "-p", "-t", pane, "#{pane_current_command}"))
+
     def type(self, name: str, text: str, *, enter: bool) -> None:
         pane = self._for_typing(name)
         # Even with -l, tmux takes a final semicolon for the end of its own command.

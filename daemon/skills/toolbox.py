@@ -8,12 +8,14 @@ from pathlib import Path
 from harken.config import paths
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
+from harken.daemon.agent.persona import FIRST, Agent
 from harken.daemon.agent.tool import Tool, ToolSpec
 from harken.daemon.background.agent import BackgroundAgent
 from harken.daemon.background.health import DeviceHealth
 from harken.daemon.background.hooks import Hook
 from harken.daemon.background.watcher import Watcher
 from harken.daemon.skills import (
+    agents,
     alarms,
     arithmetic,
     clock,
@@ -23,6 +25,7 @@ from harken.daemon.skills import (
     plugins,
     reminders,
     system,
+    tasks,
     terminal,
     timers,
     units,
@@ -43,14 +46,15 @@ class Toolbox:
     """Why each did not load, by name."""
     background_agents: tuple[BackgroundAgent, ...] = ()
     hooks: tuple[Hook, ...] = ()
+    agents: tuple[Agent, ...] = (Agent(FIRST),)
 
     @property
     def specs(self) -> tuple[ToolSpec, ...]:
         return tuple(tool.spec for tool in self.tools.values())
 
 
-def load_tools(settings: Settings) -> Toolbox:
-    """The built-in tools, then the `[[commands]]`, then the plugins."""
+def load_tools(settings: Settings, *given: Tool | Agent) -> Toolbox:
+    """The built-in tools, then the `[[commands]]`, then those `given`, then the plugins."""
     tools: dict[str, Tool] = {}
     added: list[ToolSpec] = []
     failed: dict[str, str] = {}
@@ -60,19 +64,39 @@ def load_tools(settings: Settings) -> Toolbox:
     _add(tools, system.tools_for(added, failed))  # Both are filled in below, before any tool can run.
     built_in = len(tools)
     _add(tools, map(command_tool, settings.commands))
+    _add(tools, map(tasks.task_tool, settings.tasks))
+    _add(tools, (each for each in given if isinstance(each, Tool)))
+    team = _joined({}, map(agents.configured_agent, settings.agents))
+    team = _joined(team, (each for each in given if isinstance(each, Agent)))
     others: list[object] = [DeviceHealth(Sensors())] if settings.health.enabled else []
     others += map(Watcher, settings.watchers)
     for name, load in plugins.find(_plugin_folder(settings)):
         try:
             members = plugins.members_of(load)
+            larger = _joined(team, (member for member in members if isinstance(member, Agent)))
             _add(tools, (member for member in members if isinstance(member, Tool)))
-            others += members
+            others, team = others + members, larger
         except HarkenError as error:
             failed[name] = str(error)
             log.error("Plugin %s did not load: %s", name, error, extra={"HARKEN_EVENT": "plugin.failed"})
     added += [tool.spec for tool in tools.values()][built_in:]
+    everyone = tuple(({FIRST.casefold(): Agent(FIRST)} | team).values())
+    # Only where they have a use, so that elsewhere no request can be mistaken for one of them.
+    if any(tool.spec.route == "background" for tool in tools.values()):
+        tools = {each.spec.name: each for each in (tasks.list_tasks, tasks.cancel)} | tools
+    tools = {each.spec.name: each for each in agents.tools_for(everyone)} | tools
     background = tuple(each for each in others if isinstance(each, BackgroundAgent))
-    return Toolbox(tools, failed, background, tuple(each for each in others if isinstance(each, Hook)))
+    return Toolbox(
+        tools, failed, background, tuple(each for each in others if isinstance(each, Hook)), everyone
+    )
+
+
+def _joined(team: dict[str, Agent], more: Iterable[Agent]) -> dict[str, Agent]:
+    for agent in more:
+        if agent.name.casefold() in team:
+            raise HarkenError(f"There is already an agent called {agent.name}. Give yours another name.")
+        team = team | {agent.name.casefold(): agent}
+    return team
 
 
 def _add(tools: dict[str, Tool], more: Iterable[Tool]) -> None:

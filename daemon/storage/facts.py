@@ -56,6 +56,7 @@ class Facts:
     def erase_all(self) -> None:
         with self._database.write(forgetting=True) as db:
             db.execute("DELETE FROM facts")
+            db.execute("DELETE FROM task_histories")  # They hold the person's answers.
         with self._lock:
             self._signs = None
 

@@ -48,6 +48,10 @@ def answer(ask: Ask, clause: Clause, situation: Situation, matcher: Matcher) -> 
     return None
 
 
+def is_yes(clause: Clause) -> bool:
+    return bool(cues.YES.fullmatch(clause.whole) and not cues.ONLY_COURTESY.fullmatch(clause.whole))
+
+
 def _asks_for_a_switch(reader: Reader, ask: Ask) -> bool:
     return any(each.name == ask.argument for each in reader.of_kind(kinds.SWITCH))
 
@@ -55,7 +59,7 @@ def _asks_for_a_switch(reader: Reader, ask: Ask) -> bool:
 def _agrees(reader: Reader, step: Step, clause: Clause, situation: Situation) -> bool:
     """A plain yes, or one that only says the request again: "yes, switch it on"."""
     if cues.YES.fullmatch(clause.whole):
-        return not cues.ONLY_COURTESY.fullmatch(clause.whole)
+        return is_yes(clause)
     if not (yes := cues.PLAIN_YES.match(clause.whole)):
         return False
     text = cues.strip_courtesy(clause.whole[yes.end() :].strip())

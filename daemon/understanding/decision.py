@@ -73,6 +73,13 @@ class Decision:
     recall: Call | None = None
     """For a question that no tool answers: the call that would, if a remembered fact fits it."""
 
+    @property
+    def tools(self) -> set[str]:
+        """Every tool that it may lead to."""
+        waiting = self.then.steps if isinstance(self.then, Ask) else ()
+        offered = self.then.tools if isinstance(self.then, Delegate) else ()
+        return {*(call.tool for call in self.calls), *(step.call.tool for step in waiting), *offered}
+
 
 @dataclass(frozen=True)
 class Done:

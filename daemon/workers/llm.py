@@ -1,5 +1,6 @@
 """The language model's process."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -48,6 +49,33 @@ class Overflowed:
     """The request alone is more than the context holds."""
 
 
+@dataclass(frozen=True)
+class Ponder:
+    """A subagent's prompt. It stops the moment that another job comes, and goes on when it is sent again.
+
+    With no prompt, it only stops that work.
+    """
+
+    number: int = 0
+    prompt: Prompt | None = None
+    keep: bool = False
+    """Whether the second sequence will be needed again. If not, its memory is given back."""
+
+
+@dataclass(frozen=True)
+class Pondered:
+    number: int
+    text: str | None
+    """None if the model failed."""
+
+
+@dataclass
+class Thought:
+    number: int
+    rest: Iterator[str]
+    text: str = ""
+
+
 def recipe(model: Model, settings: Settings, cores: Cores) -> Recipe:
     load = partial(LlmEngine, model, settings, cores)
     # By default an OpenMP thread spins for milliseconds, on the core that the one it waits for may need.
@@ -61,14 +89,43 @@ class LlmEngine:
         models, context_tokens = settings.models, settings.conversation.context_tokens
         with loading(model):
             self._llm = LanguageModel(model.path, models.threads, context_tokens, models.gpu_layers)
+        self._second: LanguageModel | None = None
+        self._thought = Thought(0, iter(()))
         self._cores = cores
         self._port = port
         port.announce(Loaded(self._llm.can_rewind))
 
-    def work(self, job: Prime | Prompt) -> None:
+    def work(self, job: Prime | Prompt | Ponder) -> None:
         if isinstance(job, Prime):
             self._prime(job)
+        elif isinstance(job, Prompt):
+            self._reply(job)
+        elif job.prompt:
+            self._ponder(job.number, job.prompt)
+        elif not job.keep:
+            self._second, self._thought = None, Thought(0, iter(()))
+
+    def _ponder(self, number: int, prompt: Prompt) -> None:
+        if self._must_stop():
             return
+        if self._thought.number != number:
+            self._second = self._second or self._llm.fork()
+            rest = self._second.reply(
+                prompt.messages, prompt.max_tokens, self._must_stop, grammar=prompt.grammar, resumable=True
+            )
+            self._thought = Thought(number, rest)
+        for text in self._thought.rest:
+            self._thought.text += text
+            if self._must_stop():
+                return
+            self._port.pulse()
+            self._cores.give_way()
+        self._port.send(Pondered(number, self._thought.text))
+
+    def _must_stop(self) -> bool:
+        return self._port.is_wanted() or self._port.cancelled()
+
+    def _reply(self, job: Prompt) -> None:
         chunker = Chunker()  # The speaker's twin, which tells when the voice is about to have work.
         try:
             for text in self._llm.reply(

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from harken.daemon.models.store import Model
 from harken.daemon.runtime.port import Port
@@ -10,6 +12,9 @@ from harken.daemon.speech.chunker import Chunk
 from harken.daemon.workers.cores import Cores
 from harken.daemon.workers.loading import loading
 from harken.hardware.tape import SAMPLE_BYTES, Tape
+
+if TYPE_CHECKING:
+    from harken.daemon.speech.piper import Voice
 
 SLOTS = 8
 SLOT_SAMPLES = 1 << 22
@@ -20,6 +25,20 @@ SLOT_SAMPLES = 1 << 22
 class Synthesize:
     chunk: Chunk
     slot: int
+    voice: Model | None = None
+    """None means the usual one."""
+
+
+@dataclass(frozen=True)
+class Prepare:
+    """Loads a voice before it is needed."""
+
+    voice: Model | None
+
+
+@dataclass(frozen=True)
+class Prepared:
+    loaded: bool = True
 
 
 @dataclass(frozen=True)
@@ -37,19 +56,33 @@ def recipe(model: Model, threads: int, tape: Tape, cores: Cores) -> Recipe:
 
 class VoiceEngine:
     def __init__(self, model: Model, threads: int, tape: Tape, cores: Cores, port: Port) -> None:
-        from harken.daemon.speech.piper import Voice
-
-        with loading(model):
-            self._voice = Voice(model.path, threads)
+        self._usual = model
+        self._threads = threads
+        self._voices: dict[Path, Voice] = {}
+        self._load(model)
         self._tape = tape
         self._cores = cores
         self._port = port
 
-    def work(self, job: Synthesize) -> None:
+    def work(self, job: Synthesize | Prepare) -> None:
+        voice = self._load(job.voice or self._usual)
+        if isinstance(job, Prepare):
+            self._port.send(Prepared())
+            return
         # A comma keeps the pitch from falling as it would at the end of a sentence.
         text = f"{job.chunk.text.rstrip()}," if job.chunk.goes_on else job.chunk.text
         with self._cores.claimed():
-            pcm = self._voice.speak(text, job.chunk.pause_before)[: SLOT_SAMPLES * SAMPLE_BYTES]
+            pcm = voice.speak(text, job.chunk.pause_before)[: SLOT_SAMPLES * SAMPLE_BYTES]
         start = job.slot % SLOTS * SLOT_SAMPLES
         self._tape.write(start, pcm)
-        self._port.send(Synthesized(start, start + len(pcm) // SAMPLE_BYTES, self._voice.rate))
+        self._port.send(Synthesized(start, start + len(pcm) // SAMPLE_BYTES, voice.rate))
+
+    def _load(self, model: Model) -> "Voice":
+        """Keeps the usual voice and the latest other one."""
+        from harken.daemon.speech.piper import Voice
+
+        if model.path not in self._voices:
+            self._voices = {path: voice for path, voice in self._voices.items() if path == self._usual.path}
+            with loading(model):
+                self._voices[model.path] = Voice(model.path, self._threads)
+        return self._voices[model.path]

@@ -6,7 +6,9 @@ TYPE_CHECKING = False  # Type checkers take it for true, and importing `typing` 
 if TYPE_CHECKING:
     from harken.daemon.agenda.notices import Notice, NoticeRefused
     from harken.daemon.agent.kinds import ClockTime, Day, Duration, Items, Name, Number, Repeat, Text
-    from harken.daemon.agent.tool import Clarify, Refusal, Reply, Tool, tool
+    from harken.daemon.agent.tool import Call, Clarify, Refusal, Reply, Tool, tool
+    from harken.daemon.agent.persona import Agent
+    from harken.daemon.tasks.steps import Confirmation, Pause, Progress, Question, Solve, Steps, Think, Unanswered
     from harken.daemon.background.agent import BackgroundAgent
     from harken.daemon.background.hooks import Observation, hook
     from harken.daemon.events import Heard, Notified, Said, ToolRan, Transferred, TurnEnded
@@ -41,6 +43,16 @@ __all__ = [
     "ToolRan",
     "Transferred",
     "TurnEnded",
+    "Agent",
+    "Call",
+    "Confirmation",
+    "Pause",
+    "Progress",
+    "Question",
+    "Solve",
+    "Steps",
+    "Think",
+    "Unanswered",
     "hook",
     "tool",
 ]
@@ -51,6 +63,8 @@ _HOMES = (  # The lightest first.
     "background.agent",
     "agent.tool",
     "agent.kinds",
+    "tasks.steps",
+    "agent.persona",
     "agenda.notices",
     "background.hooks",
     "skills.context",

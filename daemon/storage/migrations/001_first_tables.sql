@@ -26,7 +26,21 @@ CREATE TABLE notices (
     through_model INTEGER NOT NULL,
     expiry TEXT CHECK (expiry IS NULL OR json_valid(expiry)),  -- a countdown
     occasion TEXT CHECK (occasion IS NULL OR json_valid(occasion)),  -- a timer, alarm or reminder
+    asker INTEGER NOT NULL DEFAULT 0,  -- the task whose question it is
+    peer TEXT NOT NULL DEFAULT '',  -- the program whose signal it is
     failures INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE tasks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    report TEXT NOT NULL,  -- until the task has ended, what to say if it never does
+    ended INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE task_histories (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    messages TEXT NOT NULL CHECK (json_valid(messages))
 );
 
 CREATE TABLE list_items (

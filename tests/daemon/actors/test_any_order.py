@@ -1,11 +1,17 @@
 """Whatever happens, in whatever order, some things stay true."""
 
+from collections import Counter
+from contextlib import suppress
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.daemon.actors.world import World
+from harken import Pause, Question, Think, Unanswered
+from tests.daemon.actors.errands import errands
 
 REQUESTS = ["Why is the sky blue?", "Set a timer.", "Set a timer for two seconds.", "Stop.", "You."]
+REQUESTS += ["Plan my trip.", "Talk to the chef.", "Go back.", "Yes."]
+TASKS = ["trip.plan", "pizza.order"]
 NOTICING_S = 0.25
 """Speech takes this long to be noticed, so Harken may begin just after a person has."""
 
@@ -14,6 +20,8 @@ steps = st.lists(
         st.one_of(
             st.tuples(st.sampled_from(["say", "ask"]), st.sampled_from(REQUESTS)),
             st.tuples(st.just("press"), st.sampled_from([0.01, 0.1, 1.0])),
+            st.tuples(st.just("task"), st.sampled_from(TASKS)),
+            st.tuples(st.just("tell"), st.sampled_from(["Yes.", "Set a timer for two seconds."])),
             st.tuples(st.just("notify"), st.sampled_from(["normal", "high"])),
             st.tuples(
                 st.just("kill"), st.sampled_from(["audio", "speech", "ear", "meaning", "llm", "voice"])
@@ -29,7 +37,16 @@ steps = st.lists(
 @settings(max_examples=120)
 @given(steps, st.sampled_from(["open", "button"]))
 def test_no_talking_over_the_person_no_lost_or_doubled_notice_and_no_stuck_state(steps, mode):
-    with World(f"listen.mode={mode}", "notify.ring_seconds=3") as world:
+    answers = []
+
+    def work():
+        yield Pause(0.5)
+        yield Think("Where to?")
+        with suppress(Unanswered):
+            answers.append((yield Question("Which?")))
+        return "Reported."
+
+    with errands(f"listen.mode={mode}", "notify.ring_seconds=3", trip=work, order=work) as world:
         notices, clients, kills = [], [], []
         for (action, detail), pause in steps:
             if action == "say":
@@ -38,6 +55,10 @@ def test_no_talking_over_the_person_no_lost_or_doubled_notice_and_no_stuck_state
                 clients.append(world.command("ask", text=detail))
             elif action == "press":
                 world.press(detail)
+            elif action == "task":
+                world.context.device.start_task(detail)
+            elif action == "tell":
+                clients.append(world.command("tell", text=f"{detail} Over.", peer="CI"))
             elif action == "notify":
                 notices.append(f"Notice{len(notices)}.")
                 world.command("notify", text=notices[-1], priority=detail)
@@ -45,7 +66,7 @@ def test_no_talking_over_the_person_no_lost_or_doubled_notice_and_no_stuck_state
                 kills.append(detail)
                 world.system.workers[detail].kill()
             world.wait(pause)
-        world.wait_until(lambda: is_at_rest(world), step=0.5)
+        world.wait_until(lambda: is_at_rest(world) or answer_if_asked(world), step=0.5)
         world.wait(4)
         world.wait_until(lambda: is_at_rest(world), step=0.5)
 
@@ -54,13 +75,22 @@ def test_no_talking_over_the_person_no_lost_or_doubled_notice_and_no_stuck_state
         assert not any(report.restarts for report in world.system.reports() if not report.workers)
         for notice in notices:
             check_delivered_once(world, notice, kills)
+        check_each_task_reported_once(world, kills)
+        assert not any("Over" in answer for answer in answers)
         if mode == "open" and not {"ear", "speech"} & set(kills):
-            check_nothing_began_over_speech(world, notices)
+            check_nothing_began_over_speech(world, [*notices, "Which?", "Reported."])
         assert "4" in world.ask("what is two plus two")
+
+
+def answer_if_asked(world):
+    """Which spares the test two minutes of waiting."""
+    if world.system.state("session") == "listening" and world.heard.endswith("Which?"):
+        world.command("ask", text="That one.")
 
 
 def is_at_rest(world):
     resting = {"session": "idle", "reactor": "idle", "speaker": "idle", "router": "idle", "notifier": "open"}
+    resting |= {"subagents": "idle", "agents": "active"}
     settled = all(world.system.state(actor) == state for actor, state in resting.items())
     return settled and world.system.state("stage") == "running" and not world.context.notices.waiting()
 
@@ -72,6 +102,16 @@ def check_delivered_once(world, notice, kills):
     may_have_failed_twice = sum(worker in ("audio", "voice") for worker in kills) >= 2
     assert whole <= 1
     assert whole or (dismissed and sounds) or may_have_failed_twice
+
+
+def check_each_task_reported_once(world, kills):
+    ran = Counter(line["outcome"] for line in world.seen("ToolRan") if line["tool"] in TASKS)
+    reports = sum(line["label"] == "TASK" and line["text"] != "Which?" for line in world.seen("Notified"))
+    ended = ran["done"] + ran["failed"]
+    assert ran["started"] == ended + ran["cancelled"]
+    assert reports == ended or (
+        reports < ended and sum(worker in ("audio", "voice") for worker in kills) >= 2
+    )
 
 
 def check_nothing_began_over_speech(world, notices):

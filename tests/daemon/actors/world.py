@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -19,7 +19,7 @@ from harken.daemon.device import LiveDevice
 from harken.daemon.kit import Kit
 from harken.daemon.models import store
 from harken.daemon.skills.context import Context
-from harken.daemon.skills.toolbox import Toolbox, load_tools
+from harken.daemon.skills.toolbox import load_tools
 from harken.daemon.speech.activity import FRAME, RATE, ActivityTracker
 from harken.daemon.understanding.interpreter import Interpreter
 from harken.daemon.workers import card, llm, recognizer, voice
@@ -29,6 +29,7 @@ from harken.hardware.simulated import SimulatedCard
 from tests.rig.stepped import Engine, SteppedSystem
 
 SECONDS_A_WORD = 0.3
+OTHER_VOICE = "en_US-john-medium"
 LONG_ANSWER = "One two three four five six seven eight. Nine ten eleven twelve thirteen. The end."
 
 
@@ -87,12 +88,21 @@ class Mind(Engine):
 
 
 class Model(Engine):
-    def __init__(self):
+    def __init__(self, clock):
+        self._clock = clock
         self.prompts = []
         self.answer = LONG_ANSWER
         self.can_rewind = True
+        self.thoughts = []
+        self.thinking_s = 1.0
+        self.thought = "A thought."
+        self.has_second_sequence = False
+        self.pondered = []
+        """The moments at which it worked for a subagent."""
+        self._spent = Counter()
 
     def load(self, worker):
+        self.worker = worker
         worker.announce(llm.Loaded(self.can_rewind))
 
     def work(self, job):
@@ -102,14 +112,32 @@ class Model(Engine):
                 yield 0.03
                 yield llm.Piece(f" {word}")
             yield llm.Generated()
+        elif isinstance(job, llm.Ponder):
+            self.has_second_sequence = job.keep
+            while job.prompt and len(self.worker.jobs) == 1:
+                if self._spent[job.number] >= self.thinking_s:
+                    self.thoughts.append(job.prompt)
+                    yield llm.Pondered(
+                        job.number, self.thought(job.prompt) if job.prompt.grammar else self.thought
+                    )
+                    return
+                self.pondered.append(self._clock.now())
+                self._spent[job.number] += 0.02
+                yield 0.02
 
 
 class Voice(Engine):
     def __init__(self):
         self.texts = {}
+        self.speakers = {}
+        """The voice in which each text was last synthesised."""
 
     def work(self, job):
         yield 0.03
+        if isinstance(job, voice.Prepare):
+            yield voice.Prepared()
+            return
+        self.speakers[job.chunk.text.strip()] = job.voice and job.voice.name
         start = job.slot * 10**7
         self.texts[start] = text = job.chunk.text.strip()
         yield voice.Synthesized(start, start + int(len(text.split()) * SECONDS_A_WORD * RATE), RATE)
@@ -145,7 +173,7 @@ class Card(Engine):
         while self._timers:
             self._timers.pop().cancel()
         self.sounds = [sound for sound in self.sounds if sound.start < now]
-        if self.sounds and self.sounds[-1].end > now:
+        if self.sounds and self.sounds[-1].end > now + 1e-9:
             self.sounds[-1].end, self.sounds[-1].cut = now, True
 
     def die(self):
@@ -195,7 +223,7 @@ _interpreters = {}
 
 
 def _interpreter(specs):
-    names = tuple(spec.name for spec in specs)
+    names = repr([(spec.name, spec.confirm, [each.choices for each in spec.parameters]) for spec in specs])
     if names not in _interpreters:
         _interpreters[names] = Interpreter(specs, store.fetch(store.locate("meaning", "minilm-l6")).path)
     return _interpreters[names]
@@ -207,19 +235,17 @@ def _tapes():
 
 
 class World:
-    def __init__(self, *overrides, tools=(), folder=None, can_rewind=True):
-        settings = load(
-            Path(os.devnull), ["listen.mode=open", "timezone=UTC", "gpio.button=none", *overrides]
-        )
+    def __init__(self, *overrides, tools=(), folder=None, can_rewind=True, config=Path(os.devnull)):
+        settings = load(config, ["listen.mode=open", "timezone=UTC", "gpio.button=none", *overrides])
         self._temporary = TemporaryDirectory()
         self.folder = folder or Path(self._temporary.name)
         self.system = system = SteppedSystem()
         self.spoken = []
         self.microphone = Microphone(system.clock)
-        self.model, piper = Model(), Voice()
-        self.model.can_rewind = can_rewind
+        self.model, piper = Model(system.clock), Voice()
+        self.model.can_rewind, self.voice = can_rewind, piper
         self.card = Card(system.clock, piper)
-        toolbox = Toolbox({**load_tools(settings).tools, **{tool.spec.name: tool for tool in tools}}, {})
+        toolbox = load_tools(settings, *tools)
         system.engines = {
             "audio": self.card,
             "voice": piper,
@@ -237,6 +263,7 @@ class World:
             toolbox=toolbox,
             context=self.context,
             device=device,
+            voices={name: store.locate("voice", name) for name in [OTHER_VOICE]},
             microphone=self.microphone,
             **_tapes(),
         )

@@ -15,12 +15,12 @@ def gguf():
 @pytest.fixture(scope="module")
 def llm(gguf):
     # One thread: two that share their cores with other tests are far slower.
-    return LanguageModel(gguf, threads=1, context_tokens=1024, sequences=2)
+    return LanguageModel(gguf, threads=1, context_tokens=1024)
 
 
 @pytest.fixture(scope="module")
 def vocabulary(gguf):
-    native = Native(gguf, threads=1, context_tokens=512, gpu_layers=0, sequences=1)
+    native = Native(gguf, threads=1, context_tokens=512, gpu_layers=0)
     return native.vocabulary
 
 

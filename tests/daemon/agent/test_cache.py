@@ -10,14 +10,14 @@ class FakeNative:
     def __init__(self, can_rewind):
         self.can_rewind, self.held, self.evaluated = can_rewind, [], 0
 
-    def evaluate(self, sequence, position, tokens, cancelled, *, logits):
+    def evaluate(self, position, tokens, cancelled, *, logits):
         assert position == len(self.held)
         aborted = self.can_rewind and cancelled()
         self.held += tokens[: len(tokens) // 2] if aborted else tokens
         self.evaluated += len(tokens)
         return not aborted
 
-    def forget(self, sequence, start):
+    def forget(self, start):
         if start and not self.can_rewind:
             return False
         del self.held[start:]
@@ -32,7 +32,7 @@ prompts = st.lists(st.tuples(st.integers(0, 1), st.integers(1, 90)), min_size=1,
 @given(st.booleans(), st.lists(st.tuples(prompts, st.booleans(), st.integers(0, 12)), max_size=6))
 def test_it_always_knows_what_the_model_holds(can_rewind, jobs):
     native = FakeNative(can_rewind)
-    cache = Cache(native, 0)
+    cache = Cache(native)
     for tokens, logits, patience in jobs:
         polls = iter([False] * patience)
         list(cache.read(tokens, lambda polls=polls: next(polls, True), logits=logits))
@@ -43,7 +43,7 @@ def test_it_always_knows_what_the_model_holds(can_rewind, jobs):
 @given(st.booleans(), prompts, prompts)
 def test_a_prompt_that_goes_on_from_the_last_costs_only_the_rest(can_rewind, first, rest):
     native = FakeNative(can_rewind)
-    cache = Cache(native, 0)
+    cache = Cache(native)
     list(cache.read(first, lambda: False, logits=False))
     list(cache.read(first + rest, lambda: False, logits=True))
     assert native.evaluated == len(first + rest)

@@ -26,9 +26,9 @@ def evaluated(monkeypatch):
     """The size of each batch that the model reads."""
     sizes, evaluate = [], Native.evaluate
 
-    def counting(self, sequence, position, tokens, *args, **options):
+    def counting(self, position, tokens, *args, **options):
         sizes.append(len(tokens))
-        return evaluate(self, sequence, position, tokens, *args, **options)
+        return evaluate(self, position, tokens, *args, **options)
 
     monkeypatch.setattr(Native, "evaluate", counting)
     return sizes
@@ -84,10 +84,19 @@ def test_a_second_sequence_neither_evicts_nor_disturbs_the_first(llm, evaluated)
     list(llm.prime(conversation()))
     evaluated.clear()
     front = llm.reply(conversation("What is the capital of Japan?"), 8)
-    back = llm.reply(conversation("Who wrote Hamlet?", instructions="Be brief."), 8, sequence=1)
+    back = llm.fork().reply(conversation("Who wrote Hamlet?", instructions="Be brief."), 8)
     fronts, _ = zip(*zip(front, back, strict=False), strict=True)
     assert "Tokyo" in "".join([*fronts, *front])
     assert sum(evaluated) < 70
+
+
+def test_a_resumable_reply_that_is_stopped_within_batches_and_tokens_comes_out_whole(llm):
+    polls = count(1)
+    stops = (300, 2500, 4000, 5500)
+    request = conversation("What is the capital of Japan?", instructions="Be brief.")
+    pieces = list(llm.fork().reply(request, 12, lambda: next(polls) in stops, resumable=True))
+    assert next(polls) > stops[-1]
+    assert "The capital of Japan is Tokyo" in "".join(pieces)
 
 
 def test_a_character_of_several_tokens_arrives_whole(llm):

@@ -1,0 +1,25 @@
+"""What another process may bring about with `harken tell`. Its words are never the person's."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from harken.daemon.agent.tool import ToolSpec
+from harken.daemon.speech.endpoint import is_question
+from harken.daemon.understanding.decision import Ask, Decision, Step, Talk
+from harken.daemon.understanding.steps import confirmation
+
+
+def as_from_peer(decision: Decision, peer: str, specs: Mapping[str, ToolSpec], *, may_ask: bool) -> Decision:
+    """It may read. One change is put to the person, whatever the tool's own rule. The rest is dropped."""
+    nothing = replace(decision, calls=(), then=None)
+    wanted = list(decision.calls)
+    match decision.then:
+        case Ask(steps=steps, argument=None):
+            wanted.append(steps[0].call)
+        case Talk(text) if is_question(text) and not wanted:
+            return replace(nothing, then=Talk(f"[PEER {peer}]: {text}"))
+    for index, call in enumerate(wanted):
+        if not (spec := specs[call.tool]).only_reads:
+            question = Ask(f"That needs your yes. {confirmation(spec, call)}", (Step(call, confirm=True),))
+            return replace(nothing, calls=tuple(wanted[:index]), then=question if may_ask else None)
+    return replace(nothing, calls=tuple(wanted))

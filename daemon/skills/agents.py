@@ -1,0 +1,47 @@
+"""Passing the person from one agent to another."""
+
+from collections.abc import Callable, Sequence
+
+from harken.config import agents as configured
+from harken.config.errors import HarkenError
+from harken.daemon.agenda import phrases
+from harken.daemon.agent.kinds import Name
+from harken.daemon.agent.persona import FIRST, Agent
+from harken.daemon.agent.tool import Tool, tool
+from harken.daemon.skills.context import Context
+from harken.fsm.agents import HOOK_S
+
+
+def tools_for(agents: Sequence[Agent]) -> list[Tool]:
+    """The first agent is the one that Harken starts as."""
+    names = [agent.name for agent in agents]
+
+    @tool("agent.transfer", route="transfer")
+    def transfer(agent: Name) -> str:
+        """Pass the person to another agent."""
+        return agent
+
+    @tool("agent.back", route="transfer")
+    def back() -> str:
+        """Pass the person back to the first agent."""
+        return FIRST
+
+    @tool("agent.list", changes=False)
+    def list_agents() -> str:
+        """Say which agents there are."""
+        return f"You can talk to {phrases.joined(names, 'or')}."
+
+    return [transfer.with_choices(agent=names), back, list_agents] if len(agents) > 1 else []
+
+
+def configured_agent(entry: configured.Agent) -> Agent:
+    hooks = _hook(entry.on_enter), _hook(entry.on_exit)
+    return Agent(entry.name, entry.instructions, entry.tools, entry.voice, entry.greeting, *hooks)
+
+
+def _hook(program: Sequence[str]) -> Callable[[Context], None] | None:
+    def run(context: Context) -> None:
+        if status := context.programs.run(program, HOOK_S):
+            raise HarkenError(f"{program[0]} exited with {status}")
+
+    return run if program else None

@@ -1,0 +1,52 @@
+"""Listing and cancelling what runs in the background, and a tool for each `[[tasks]]` entry."""
+
+from harken.config.commands import fill
+from harken.config.tasks import Task
+from harken.daemon.agenda import phrases
+from harken.daemon.agent.kinds import Every, Name
+from harken.daemon.agent.tool import Refusal, Tool, ToolSpec, tool
+from harken.daemon.skills.choosing import called, which
+from harken.daemon.skills.context import Context, TaskStatus
+from harken.daemon.tasks.steps import Question, Solve, Steps, Think
+
+NOTHING = "Nothing is running in the background."
+
+
+@tool("task.list", changes=False)
+def list_tasks(context: Context) -> str:
+    """Say what is running in the background, and how far it has come."""
+    return " ".join(map(_describe, context.device.tasks())) or NOTHING
+
+
+@tool("task.cancel")
+def cancel(context: Context, name: Name | None = None, all: Every = False) -> str:
+    """Cancel something that is running in the background."""
+    if not (tasks := context.device.tasks()):
+        raise Refusal(NOTHING)
+    if name and not (tasks := called(name, tasks, lambda task: task.title)):
+        raise Refusal("I'm not working on that.")
+    titles = list(dict.fromkeys(task.title for task in tasks))
+    if len(titles) > 1 and not all:
+        raise which("task", "name", titles)
+    for task in tasks:
+        context.device.cancel_task(task.number)
+    return f"I've cancelled {phrases.joined(titles)}."
+
+
+def _describe(task: TaskStatus) -> str:
+    if task.waits:
+        return phrases.sentence(f"{task.title} is waiting for your answer")
+    return phrases.sentence(f"I'm working on {task.title}{task.progress and ': '}{task.progress}")
+
+
+def task_tool(task: Task) -> Tool:
+    def work() -> Steps:
+        answers = {}
+        for slot, question in task.questions.items():
+            answers[slot] = str((yield Question(question))).rstrip(".")
+        prompt = fill(task.prompt, answers)
+        report: str = yield Solve(prompt, task.tools) if task.tools else Think(prompt, task.instructions)
+        return report
+
+    spec = ToolSpec(task.name, task.examples[0], examples=task.examples, route="background")
+    return Tool(spec, work, timeout=task.timeout_seconds, title=task.title, key=task.key)

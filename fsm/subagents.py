@@ -1,0 +1,60 @@
+"""Work behind the conversation: the actor that shares out the model and the person, and each of its tasks."""
+
+from harken.fsm.table import ANY, STAY, Row, Table
+
+SUBAGENTS = Table(
+    # No timeouts: each task has its own deadline.
+    states={"idle": None, "working": None, "yielding": None},
+    rows=[
+        Row(ANY, "Start", STAY, "start_for_person share"),
+        Row(ANY, "StartTask", STAY, "start_for_plugin share"),
+        Row(ANY, "CancelTask", STAY, "cancel share"),
+        Row(ANY, "Happened", STAY, "pass_on share"),
+        Row(ANY, "Pondered", STAY, "pass_thought share"),
+        # The model is lent only while nobody has the floor, so the first syllable already takes it back.
+        Row(ANY, "StateChanged", STAY, "note_floor share", when="is_of_session"),
+        Row(ANY, "Review", "idle", "lend_model", when="has_no_task"),
+        Row(ANY, "Review", "working", "lend_model", when="floor_is_free"),
+        Row(ANY, "Review", "yielding", "lend_model"),
+        Row(ANY, "Health", STAY, "lend_again", when="model_is_back"),
+        Row(ANY, "Retry", STAY, "report"),
+        *(Row(ANY, event) for event in ["StateChanged", "Health"]),
+    ],
+)
+
+WORKING = "running pausing thinking"
+WAITING = "waiting asking repeating"
+LIVE = f"{WORKING} {WAITING}"
+
+TASK = Table(
+    states={
+        "running": None,
+        "pausing": 0,  # The task says how long.
+        "thinking": None,
+        "waiting": None,  # For its turn to ask, which the timeouts of the others bring.
+        "asking": 60,
+        "repeating": 60,
+        "completed": None,
+        "failed": None,
+        "cancelled": None,
+    },
+    rows=[
+        Row("running", "Progress", STAY, "note_progress proceed"),
+        Row("running", "ToolRan", STAY, "note_call proceed"),
+        Row("running", "Pause", "pausing", "note_pause"),
+        Row("pausing", "Timeout", "running", "proceed"),
+        Row("running", "Prompt", "thinking", "note_prompt"),
+        Row("thinking", "Pondered", "running", "take_thought"),
+        # The deadline stands still while it is the person who is being waited for.
+        Row("running", "Question", "waiting", "note_question stop_deadline"),
+        Row("waiting", "YourTurn", "asking", "ask"),
+        Row("asking", "Timeout", "repeating", "ask"),
+        Row("asking repeating", "Answered", "running", "withdraw start_deadline take_answer"),
+        Row("repeating", "Timeout", "running", "withdraw start_deadline do_without"),
+        # No row leaves these three, so a task reports at most once.
+        Row("running", "Done", "completed", "complete"),
+        Row("running", "Failure", "failed", "fail"),
+        Row(WORKING, "Overdue", "failed", "give_up"),
+        Row(LIVE, "Cancelled", "cancelled", "withdraw drop"),
+    ],
+)
