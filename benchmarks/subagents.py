@@ -1,10 +1,10 @@
 """What a subagent that never stops generating adds to the foreground's reply time.
 
-    python -m benchmarks.subagents [typed|spoken] [ROUNDS]
+    python -m benchmarks.subagents [ROUNDS]
 
 The real daemon runs in the tests' virtual room. Each round asks the same requests with and without the
-subagent. The time is the daemon's own, from the end of the request to the first sound. A typed request is
-the harder case, since it comes with no warning.
+subagent. The time is the daemon's own, from the end of the request to the first sound. The requests are
+typed, which is the harder case, since they come with no warning.
 """
 
 import os
@@ -17,7 +17,6 @@ from pathlib import Path
 from statistics import median
 
 from tests.rig.daemon import Daemon
-from tests.rig.person import speech
 from tests.rig.room import Room
 
 PLUGIN = '''
@@ -44,18 +43,15 @@ def hush(harken: Daemon) -> None:
     harken.wait_for_state("session", "idle")
 
 
-def reply_ms(harken: Daemon, room: Room, how: str, text: str) -> int:
+def reply_ms(harken: Daemon, text: str) -> int:
     mark = harken.mark()
-    if how == "spoken":
-        room.say(speech(text))
-    else:
-        harken.call("ask", text=text)
+    harken.call("ask", text=text)
     harken.wait_for_event(mark, "StateChanged", actor="session", state="speaking")
     hush(harken)
     return int(harken.wait_for_event(mark, "TurnEnded")["timings_ms"]["first_sound"])
 
 
-def main(how: str = "typed", rounds: str = "15") -> None:
+def main(rounds: str = "15") -> None:
     times, busy = defaultdict(list), defaultdict(list)
     with tempfile.TemporaryDirectory() as name, closing(Room(Path(name))) as room:
         (plugins := Path(name, "plugins")).mkdir()
@@ -72,11 +68,11 @@ def main(how: str = "typed", rounds: str = "15") -> None:
                         before = cpu_seconds(model)
                         time.sleep(LEAD_IN_S)
                         busy[running].append((cpu_seconds(model) - before) / LEAD_IN_S)
-                        times[kind, running].append(reply_ms(harken, room, how, text))
+                        times[kind, running].append(reply_ms(harken, text))
     print(f"The model's cores: {median(busy[True]):.1f} with, {median(busy[False]):.1f} without")
     for kind in REQUESTS:
         alone, beside = median(times[kind, False]), median(times[kind, True])
-        print(f"{how}, {kind}: {alone:.0f} ms alone, {beside:.0f} ms beside it ({beside / alone - 1:+.0%})")
+        print(f"{kind}: {alone:.0f} ms alone, {beside:.0f} ms beside it ({beside / alone - 1:+.0%})")
 
 
 if __name__ == "__main__":

@@ -83,7 +83,7 @@ class GrammarSampler:
                 with suppress(UnicodeDecodeError):
                     self._utf8.decode(self._vocabulary.piece(token))
                     return int(token)
-        return self._vocabulary.eos
+        return int(self._vocabulary.eos)
 
 
 def _shortlists(logits: NDArray[np.float32]) -> Iterator[ArrayLike]:

@@ -1,0 +1,71 @@
+"""The real model, shared between the foreground and a subagent."""
+
+import gc
+import weakref
+
+from harken.config.schema import Settings
+from harken.daemon.agent.chat import ChatMessage, Prompt
+from harken.daemon.agent.native import Native
+from harken.daemon.models import store
+from harken.daemon.workers.cores import Cores
+from harken.daemon.workers.llm import LlmEngine, Piece, Ponder, Pondered
+
+
+class Port:
+    """Another job arrives once it has been asked for one `patience` times."""
+
+    def __init__(self):
+        self.results, self.patience = [], float("inf")
+        self.send = self.announce = self.results.append
+
+    def is_wanted(self):
+        self.patience -= 1
+        return self.patience < 0
+
+    def cancelled(self):
+        return False
+
+    def pulse(self):
+        pass
+
+
+def asking(text):
+    return Prompt((ChatMessage("system", "Be brief."), ChatMessage("user", text)), 10)
+
+
+def test_a_subagent_stops_within_its_prompt_evicts_nothing_goes_on_and_gives_its_memory_back(monkeypatch):
+    batches, evaluate = [], Native.evaluate
+
+    def noting(self, position, tokens, *args, **options):
+        batches.append((weakref.ref(self), len(tokens), evaluate(self, position, tokens, *args, **options)))
+        return batches[-1][2]
+
+    monkeypatch.setattr(Native, "evaluate", noting)
+    port, settings = Port(), Settings.model_validate({"models": {"threads": 1}})
+    engine = LlmEngine(store.fetch(store.locate("llm", settings.models.llm)), settings, Cores(), port)
+    front, back = asking("What is the capital of Japan?"), Ponder(1, asking("What is the capital of Peru?"))
+    engine.work(front)
+
+    batches.clear()
+    port.patience = 100
+    engine.work(back)
+    [(second_sequence, _, finished)] = batches
+    assert not finished
+
+    batches.clear()
+    port.results.clear()
+    port.patience = float("inf")
+    engine.work(front)
+    assert "Tokyo" in "".join(each.text for each in port.results if isinstance(each, Piece))
+    assert {size for _, size, _ in batches} == {1}
+
+    engine.work(back)
+    assert isinstance(port.results[-1], Pondered)
+    assert "Lima" in port.results[-1].text
+
+    gc.disable()  # It must not wait for a collection.
+    try:
+        engine.work(Ponder())
+        assert second_sequence() is None
+    finally:
+        gc.enable()
