@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
@@ -9,31 +10,39 @@ from typing import Any, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from harken.config import paths
+from harken.config import paths, profiles, saved
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.config.section import Section
 
 MAX_FILE_BYTES = 1 << 20
+LEFT_TO_DETECTION = [("board", profiles.AUTO), ("computer", profiles.AUTO)]
 
 Table = dict[str, Any]
+Layer = tuple[str, Table]
+"""Where some settings were found, and the settings."""
 
 
 def load(file: Path | None = None, overrides: Iterable[str] = ()) -> Settings:
-    """The settings in `file`, or in the default file if there is one, with each `KEY=VALUE` on top."""
-    default = paths.config_dir() / "harken.toml"
-    if file is None and default.exists():
-        file = default
-    table = _anchor_paths(_read(file), file.parent) if file else {}
-    overridden = []
-    for override in overrides:
-        key, change = _parse_override(override)
-        _merge(table, _anchor_paths(change, Path()))
-        overridden.append(key)
+    """The settings in `file`, or in the default files, with each `KEY=VALUE` on top."""
+    return check(gather(file, overrides))
+
+
+def gather(file: Path | None = None, overrides: Iterable[str] = ()) -> list[Layer]:
+    """What the person has set, weakest first."""
+    files = [file] if file else paths.config_files()
+    layers = [(str(file), _anchor_paths(_read(file), file.parent)) for file in files]
+    return layers + [("--set", _anchor_paths(_parse_override(override), Path())) for override in overrides]
+
+
+def check(layers: list[Layer]) -> Settings:
+    """The layers, laid over the defaults of this computer and its sound board."""
+    own = _merged(table for _, table in layers)
+    own = {key: value for key, value in own.items() if (key, value) not in LEFT_TO_DETECTION}
     try:
-        return Settings.model_validate(table)
+        return Settings.model_validate(_merged([*profiles.defaults(own), own]))
     except ValidationError as error:
-        raise HarkenError(_explain(error.errors()[0], file, overridden)) from None
+        raise HarkenError(_explain(error.errors()[0], layers)) from None
 
 
 def _read(file: Path) -> Table:
@@ -42,7 +51,7 @@ def _read(file: Path) -> Table:
             content = stream.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise HarkenError(f"{file} is over 1 MiB. Is it the right file?")
-        return tomllib.loads(content.decode("utf-8-sig"))
+        return saved.parse(content, file)
     except OSError as error:
         raise HarkenError(
             f"Cannot read {file}: {error.strerror}. Check the path given to --config."
@@ -55,7 +64,7 @@ def _read(file: Path) -> Table:
         raise HarkenError(f"{file} is nested too deeply. Is it the right file?") from None
 
 
-def _parse_override(override: str) -> tuple[str, Table]:
+def _parse_override(override: str) -> Table:
     key, equals, text = (part.strip() for part in override.partition("="))
     if not (key and equals):
         raise HarkenError(f"--set {override}: expected KEY=VALUE, as in --set listen.mode=open")
@@ -65,7 +74,14 @@ def _parse_override(override: str) -> tuple[str, Table]:
         value = text  # The shell has taken the quotes.
     for part in reversed(key.split(".")):
         value = {part: value}
-    return key, value
+    return dict(value)
+
+
+def _merged(tables: Iterable[Table]) -> Table:
+    merged: Table = {}
+    for table in tables:
+        _merge(merged, deepcopy(table))
+    return merged
 
 
 def _merge(table: Table, change: Table) -> None:
@@ -91,13 +107,13 @@ def _is_path_in(folder: Path, value: str) -> bool:
     return ("/" in value or "." in value) and (folder / value).exists()
 
 
-def _explain(error: ErrorDetails, file: Path | None, overridden: list[str]) -> str:
+def _explain(error: ErrorDetails, layers: list[Layer]) -> str:
     known = list(_keys(Settings))
     parts = [str(part + 1 if isinstance(part, int) else part) for part in error["loc"]]
     if error["type"] != "extra_forbidden" and ".".join(parts[:-1]) in known:
         parts.pop()  # pydantic appends the member of a union that it tried.
     key = ".".join(parts)
-    source = "--set" if any(f"{name}.".startswith(f"{key}.") for name in overridden) else file or "--set"
+    source, _ = max(reversed(layers), key=lambda layer: _depth(layer[1], parts), default=("The profile", {}))
     if error["type"] == "extra_forbidden":
         typed = ".".join(part for part in error["loc"] if isinstance(part, str))
         if isinstance(error["input"], dict) and error["input"]:
@@ -106,6 +122,13 @@ def _explain(error: ErrorDetails, file: Path | None, overridden: list[str]) -> s
         nearest = get_close_matches(typed, misplaced or known, n=1, cutoff=0)[0]
         return f"{source}: unknown key {key}. The nearest valid key is {nearest}."
     return f"{source}: {key}: {error['msg'].removeprefix('Value error, ')}."
+
+
+def _depth(table: object, parts: list[str]) -> int:
+    """How much of a key's path a table has."""
+    if parts and isinstance(table, dict) and parts[0] in table:
+        return 1 + _depth(table[parts[0]], parts[1:])
+    return 0
 
 
 def _keys(section: type[Section], prefix: str = "") -> Iterator[str]:

@@ -17,6 +17,15 @@ def config_dir() -> Path:
     return _folder("CONFIGURATION_DIRECTORY", "XDG_CONFIG_HOME", "~/.config")
 
 
+def config_files() -> list[Path]:
+    """Those that exist, weakest first. The second is on a Pi's boot partition, which any PC can write to."""
+    files = [config_dir() / "harken.toml"]
+    if boot := os.environ.get("HARKEN_BOOT_DIRECTORY"):
+        # Notepad and TextEdit add an ending of their own, and then hide it.
+        files += [Path(boot, f"harken.toml{ending}") for ending in ("", ".txt", ".rtf")]
+    return [file for file in files if os.path.isfile(file)]  # noqa: PTH113  (Path raises for a closed folder.)
+
+
 def state_dir() -> Path:
     return _folder("STATE_DIRECTORY", "XDG_STATE_HOME", "~/.local/state")
 

@@ -2,11 +2,12 @@
 
 import os
 from datetime import time
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, field_validator
+from pydantic import Field, StringConstraints, ValidationInfo, field_validator, model_validator
 
+from harken.config import profiles
 from harken.config.agents import Agent, SpokenName
 from harken.config.background import DeviceHealth, Watchers
 from harken.config.commands import Commands
@@ -16,6 +17,7 @@ from harken.config.tasks import Tasks
 from harken.config.terminal import Terminal
 
 Pin = Annotated[int, Field(ge=0, le=53, strict=True)]
+MixerControl = Annotated[str, StringConstraints(pattern=r"^[\w ()/.+-]+(,\d+)?$")]
 
 
 class Listen(Section):
@@ -29,22 +31,56 @@ class Listen(Section):
     """Vosk then recognises these and nothing else, which is far more accurate. Small models only."""
 
 
+class AudioFormat(Section):
+    rate: int = Field(default=48_000, ge=8000, le=192_000)
+    """The sample rate that is tried first."""
+    channels: int = Field(default=1, ge=1, le=16)
+    """The number of channels that is tried first."""
+    sample: Literal["int16", "int32"] = "int16"
+    """The width of a sample that is tried first."""
+
+
 class Audio(Section):
     input: str = ""
     """Part of the microphone's name. Empty means the system's default."""
     output: str = ""
     """Part of the speaker's name. Empty means the same as `input`."""
+    format: AudioFormat = Field(default_factory=AudioFormat)
+    mixer: dict[MixerControl, int | str] = Field(default_factory=dict)
+    """Values for the controls that `amixer contents` lists, set whenever the card is opened."""
     buffer_ms: int = Field(default=10, ge=5, le=100)
     """The length of one audio buffer. Raise it if the sound crackles."""
     echo_ms: int = Field(default=200, ge=0, le=2000)
     """How long the microphone is ignored after Harken has spoken. Raise it if Harken answers itself."""
 
 
+class Apa102(Section):
+    count: int = Field(default=0, ge=0, le=64)
+    """How many APA102 lights there are."""
+    spi: str = Field(default="0.0", pattern=r"^\d+\.\d+$")
+    """Their SPI port, as in /dev/spidev0.0."""
+    data: Pin | None = None
+    """Their data pin, by BCM number, if they are not on an SPI port."""
+    clock: Pin | None = None
+    """Their clock pin, likewise."""
+
+    @model_validator(mode="after")
+    def _has_both_pins(self) -> Self:
+        if (self.data is None) != (self.clock is None):
+            raise ValueError("give both data and clock, or neither")
+        return self
+
+
 class Gpio(Section):
+    chip: str = ""
+    """The label of the header's GPIO chip, as `gpiodetect` shows it. Empty means that there is none."""
     button: Pin | Literal["none"] = 17
-    """The button's pin, by BCM number. The button connects it to ground."""
+    """The button's pin, by BCM number."""
+    pressed: Literal["low", "high"] = "low"
+    """That pin's level during a press: `low` for a button that connects it to ground."""
     led: Pin | Literal["none"] = "none"
     """The status LED's pin, by BCM number."""
+    apa102: Apa102 = Field(default_factory=Apa102)
 
 
 class Models(Section):
@@ -98,8 +134,10 @@ class Log(Section):
 
 
 class Settings(Section):
-    board: Literal["auto", "generic"] = "auto"
-    """The board's profile. Only the generic one exists."""
+    board: str = "auto"
+    """The sound board's profile, which gives defaults for `audio` and `gpio`."""
+    computer: str = "auto"
+    """The computer's profile, which gives defaults for `models` and `gpio`."""
     timezone: str = ""
     """An IANA name such as `Europe/Oslo`. Empty means the system's."""
     plugins: str = ""
@@ -120,6 +158,14 @@ class Settings(Section):
     tasks: Tasks = ()
     agents: tuple[Agent, ...] = ()
     outputs: Outputs = ()
+
+    @field_validator("board", "computer")
+    @classmethod
+    def _is_a_profile(cls, name: str, field: ValidationInfo) -> str:
+        known = [profiles.AUTO, *(profiles.boards() if field.field_name == "board" else profiles.computers())]
+        if name not in known:
+            raise ValueError(f"not a profile; use one of {', '.join(known)}")
+        return name
 
     @field_validator("timezone")
     @classmethod

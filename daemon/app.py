@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.metadata import version
 
-from harken.config.catalogue import ROLES, Role
+from harken.config.catalogue import Role
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon import journal
@@ -28,7 +28,7 @@ from harken.daemon.actors import (
 from harken.daemon.control.server import ControlServer
 from harken.daemon.device import LiveDevice
 from harken.daemon.kit import Kit
-from harken.daemon.models import store
+from harken.daemon.models import lineup, store
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.clock import SystemClock
 from harken.daemon.runtime.messages import Envelope
@@ -80,14 +80,13 @@ def running(settings: Settings, card: Card | None = None) -> Iterator[Daemon]:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the last minute of audio.
     system = System(SystemClock())
     device = LiveDevice(system)
-    pins = pin_factory() if settings.outputs else None
+    pins = pin_factory(settings) if settings.outputs else None
     # The server comes first, so that a second daemon is refused before it touches a pin or the database.
     with ControlServer() as server, closing(Context.open(settings, device, pins)) as context:
         toolbox = load_tools(settings)
-        models = {role: _fetch(store.locate(role, getattr(settings.models, role))) for role in ROLES}
+        models = lineup.fetch(settings)
         _log_start(context, models)
-        audio = settings.audio
-        card = card or PortAudioCard(audio.input, audio.output, audio.buffer_ms)
+        card = card or PortAudioCard(settings.audio)
         kit = Kit(settings, models, card, toolbox, context, device, dict(_voices(toolbox)))
         root = system.create(stage.Stage, kit, ACTORS)
         daemon = Daemon(system, root)
@@ -102,15 +101,6 @@ def running(settings: Settings, card: Card | None = None) -> Iterator[Daemon]:
             journal.note_exit("clean" if daemon.wait() else "failed")
 
 
-def _fetch(model: store.Model) -> store.Model:
-    """A model that cannot be had costs only its role, and its worker keeps looking for it."""
-    try:
-        return store.fetch(model)
-    except HarkenError as error:
-        log.error("%s", error, extra={"HARKEN_EVENT": "model.unavailable"})
-        return model
-
-
 def _voices(toolbox: Toolbox) -> Iterator[tuple[str, store.Model]]:
     """A voice that cannot be had costs only the transfers to its agent."""
     for agent in toolbox.agents:
@@ -123,7 +113,7 @@ def _voices(toolbox: Toolbox) -> Iterator[tuple[str, store.Model]]:
 
 def _log_start(context: Context, models: dict[Role, store.Model]) -> None:
     fields = {"version": version("harken"), "board": context.settings.board, "clock": context.clock.trust}
-    fields["last_exit"] = journal.last_exit()
+    fields |= {"computer": context.settings.computer, "last_exit": journal.last_exit()}
     fields |= {f"model_{role}": model.name for role, model in models.items()}
     extra = {f"HARKEN_{name.upper()}": value for name, value in fields.items()} | {"HARKEN_EVENT": "start"}
     names = ", ".join(model.name for model in models.values())

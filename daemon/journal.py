@@ -13,11 +13,10 @@ from harken.config import paths
 from harken.config.schema import Log
 
 
-def start_logging(settings: Log) -> None:
-    handler: logging.Handler
-    if _stderr_is_the_journal():
+def start_logging(settings: Log, handler: logging.Handler | None = None) -> None:
+    if not handler and _stderr_is_the_journal():
         handler = JournalHandler(SYSLOG_IDENTIFIER="harken")
-    else:
+    elif not handler:
         handler = logging.StreamHandler()
         handler.setFormatter(logging.Formatter("%(asctime)s.%(msecs)03d %(message)s", "%H:%M:%S"))
     if not settings.transcripts:

@@ -1,16 +1,18 @@
 """Finds this computer's GPIO pins, if it has any."""
 
-import warnings
+import os
 
-from gpiozero import BadPinFactory, Device, Factory
+from gpiozero import Device, Factory
+
+from harken.config.profiles import computers
+from harken.config.schema import Settings
+from harken.hardware.gpiochip import ChipFactory
 
 
-def pin_factory() -> Factory | None:
-    """gpiozero's choice of driver, which GPIOZERO_PIN_FACTORY overrides."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # One warning for each driver that is not installed.
-        try:
-            Device.ensure_pin_factory()
-        except BadPinFactory:
-            return None
-    return Device.pin_factory
+def pin_factory(settings: Settings) -> Factory | None:
+    """GPIOZERO_PIN_FACTORY chooses one of gpiozero's own drivers instead, such as `mock`."""
+    if os.environ.get("GPIOZERO_PIN_FACTORY"):
+        Device.ensure_pin_factory()
+        return Device.pin_factory
+    chip = settings.gpio.chip
+    return ChipFactory(chip, computers()[settings.computer].lines) if chip else None

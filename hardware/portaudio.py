@@ -11,6 +11,8 @@ from typing import Any, Literal
 import pyaudio
 
 from harken.config.errors import HarkenError
+from harken.config.schema import Audio
+from harken.hardware import mixer
 from harken.hardware.card import Captured, Connection, Fill, Format
 
 PROC = Path("/proc")
@@ -22,9 +24,7 @@ SAMPLES: dict[Literal["int16", "int32"], int] = {"int16": pyaudio.paInt16, "int3
 
 @dataclass(frozen=True)
 class PortAudioCard:
-    input: str
-    output: str
-    buffer_ms: int
+    settings: Audio
     fds: tuple[int, ...] = ()
 
     def open(self, captured: Captured, fill: Fill) -> Connection:
@@ -41,14 +41,16 @@ class PortAudioCard:
 
     def _connect(self, audio: pyaudio.PyAudio, captured: Captured, fill: Fill) -> Connection:
         devices = [audio.get_device_info_by_index(i) for i in range(audio.get_device_count())]
-        microphone = choose(devices, "input", self.input)
-        speaker = choose(devices, "output", self.output or self.input)
+        microphone = choose(devices, "input", self.settings.input)
+        speaker = choose(devices, "output", self.settings.output or self.settings.input)
         both: dict[Side, Device] = {"input": microphone, "output": speaker}
-        if microphone is speaker and (shared := next(_formats(audio, both), None)):
+        for number in {number for d in both.values() for number in re.findall(r"\(hw:(\d+),", d["name"])}:
+            mixer.apply(int(number), self.settings.mixer)
+        if microphone is speaker and (shared := next(self._formats(audio, both), None)):
             capture = playback = shared
             recorder = player = self._stream(audio, both, shared, captured, fill)
         else:
-            capture, playback = (_first_format(audio, side, device) for side, device in both.items())
+            capture, playback = (self._first_format(audio, side, device) for side, device in both.items())
             recorder = self._stream(audio, {"input": microphone}, capture, captured, fill)
             player = self._stream(audio, {"output": speaker}, playback, captured, fill)
         _open_streams.append(audio)
@@ -74,10 +76,32 @@ class PortAudioCard:
             rate=format.rate,
             channels=format.channels,
             format=SAMPLES[format.sample],
-            frames_per_buffer=format.rate * self.buffer_ms // 1000,
+            frames_per_buffer=format.rate * self.settings.buffer_ms // 1000,
             stream_callback=callback,
             **dict.fromkeys(sides, True),
             **{f"{side}_device_index": device["index"] for side, device in sides.items()},
+        )
+
+    def _formats(self, audio: pyaudio.PyAudio, sides: dict[Side, Device]) -> Iterator[Format]:
+        most = min(device[f"max{side.title()}Channels"] for side, device in sides.items())
+        # Nearly every codec runs at 48 kHz, while PortAudio's "default" is just the first rate near 44.1.
+        rates = [48_000, *(int(device["defaultSampleRate"]) for device in sides.values()), 16_000]
+        first = self.settings.format
+        probes = product(rates, (1, 2, most), SAMPLES)
+        for rate, channels, sample in [(first.rate, first.channels, first.sample), *probes]:
+            options: dict[str, int] = {}
+            for side, device in sides.items():
+                options |= {f"{side}_device": device["index"], f"{side}_channels": channels}
+                options[f"{side}_format"] = SAMPLES[sample]
+            with suppress(ValueError):
+                audio.is_format_supported(rate, **options)
+                yield Format(rate, channels, sample)
+
+    def _first_format(self, audio: pyaudio.PyAudio, side: Side, device: Device) -> Format:
+        if format := next(self._formats(audio, {side: device}), None):
+            return format
+        raise HarkenError(
+            _busy_card() or f"{device['name']} offers no usable format. Set audio.{side} to another."
         )
 
 
@@ -97,6 +121,7 @@ def choose(devices: list[Device], side: Side, wanted: str) -> Device:
                 d["name"] != wanted,
                 not (d["maxInputChannels"] and d["maxOutputChannels"]),
                 d["name"] != "default",
+                "USB" not in d["name"],
             ),
         )
     part = "microphone" if side == "input" else "speaker"
@@ -108,28 +133,6 @@ def choose(devices: list[Device], side: Side, wanted: str) -> Device:
             f"No {part} is named {wanted!r}. Plug it in, or set audio.{side} to one of {names}."
         )
     raise HarkenError(f"No sound card with a {part} was found. Plug one in; typed requests work meanwhile.")
-
-
-def _formats(audio: pyaudio.PyAudio, sides: dict[Side, Device]) -> Iterator[Format]:
-    most = min(device[f"max{side.title()}Channels"] for side, device in sides.items())
-    # Nearly every codec runs at 48 kHz, while PortAudio's "default" is just the first rate near 44.1.
-    rates = [48_000, *(int(device["defaultSampleRate"]) for device in sides.values()), 16_000]
-    for rate, channels, sample in product(rates, (1, 2, most), SAMPLES):
-        options: dict[str, int] = {}
-        for side, device in sides.items():
-            options |= {f"{side}_device": device["index"], f"{side}_channels": channels}
-            options[f"{side}_format"] = SAMPLES[sample]
-        with suppress(ValueError):
-            audio.is_format_supported(rate, **options)
-            yield Format(rate, channels, sample)
-
-
-def _first_format(audio: pyaudio.PyAudio, side: Side, device: Device) -> Format:
-    if format := next(_formats(audio, {side: device}), None):
-        return format
-    raise HarkenError(
-        _busy_card() or f"{device['name']} offers no usable format. Set audio.{side} to another."
-    )
 
 
 def _busy_card() -> str:

@@ -49,6 +49,12 @@ class Tape:
         first = self._loop[offset : offset + size]
         return b"".join((first, self._loop[: size - len(first)]))
 
+    def level(self, samples: int) -> float:
+        """The peak of the newest samples, as a share of full scale. A stuck value counts as silence."""
+        end = max(self.end, samples)
+        newest = memoryview(self.read(end - samples, end)).cast("h")
+        return (max(newest) - min(newest)) / 65_535
+
     def wait(self, timeout: float) -> bool:
         """Whether more was appended in time. For one reader at a time."""
         return bool(select.select([self._bell], [], [], timeout)[0] and os.eventfd_read(self._bell))

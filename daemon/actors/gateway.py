@@ -16,6 +16,7 @@ from harken.daemon.runtime.messages import Health, StateChanged
 from harken.fsm.gateway import GATEWAY
 
 TURNS_KEPT = 100
+LEVEL_SAMPLES = 8000
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Gateway(Actor):
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
         self._device = kit.device
+        self._microphone = kit.microphone
         self._askers: dict[int, Client] = {}
         self._watchers: list[Client] = []
         self._problems: dict[str, str] = {}
@@ -76,6 +78,7 @@ class Gateway(Actor):
                 "problems": {part: problem for part, problem in self._problems.items() if problem},
                 "agent": self._device.agent.name,
                 "tasks": [asdict(task) for task in self._device.tasks()],
+                "microphone_level": self._microphone.level(LEVEL_SAMPLES),
                 "dead_letters": self.system.dead_letters(),
                 "latencies_ms": {s: round(median(t[s] for t in self._timings if s in t)) for s in stages},
             }

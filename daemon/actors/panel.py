@@ -42,23 +42,22 @@ class Panel(Actor):
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
-        self._pins = kit.settings.gpio
+        self._settings = kit.settings
         self._controls: Controls | None = None
         self._down = False
         self._states: dict[str, str] = {}
         self._pattern = self._resting = Pattern.DARK
 
     def on_start(self) -> None:
-        button, led = (None if pin == "none" else pin for pin in (self._pins.button, self._pins.led))
         try:
-            if pins := pin_factory():
-                self._controls = Controls(pins, button, led, self._on_edge)
+            if pins := pin_factory(self._settings):
+                self._controls = Controls(pins, self._settings.gpio, self._on_edge)
             else:
                 self.log(logging.INFO, "gpio.absent", "No GPIO pins here. `harken press` is the button.")
         except HarkenError as error:
             self.publish(Health(PART, str(error)))
         else:
-            self.publish(Health(PART))
+            self.publish(Health(PART, self._controls.problem if self._controls else ""))
 
     def on_stop(self) -> None:
         if self._controls:

@@ -33,7 +33,7 @@ PATIENCE_S = 120
 @with_settings
 def demo(settings: Settings, questions: tuple[str, ...], out: Path) -> None:
     """Speak QUESTIONS to the real pipeline through a simulated sound card, and record the exchange."""
-    speech = _synthesize(settings, questions or QUESTIONS)
+    speech = synthesize(settings, questions or QUESTIONS, RATE)
     card = SimulatedCard()
     settings = settings.model_copy(update={"listen": Listen(mode="open"), "outputs": ()})
     with tempfile.TemporaryDirectory() as folder:
@@ -41,7 +41,8 @@ def demo(settings: Settings, questions: tuple[str, ...], out: Path) -> None:
         os.environ.update(RUNTIME_DIRECTORY=folder, STATE_DIRECTORY=folder, GPIOZERO_PIN_FACTORY="mock")
         with app.running(settings, card):
             events = client.stream("watch", PATIENCE_S)
-            _wait_until_ready(events)
+            if problems := client.await_start(events):
+                raise HarkenError(" ".join(problems))
             start = card.room.end
             for pcm in speech:
                 card.person.append(pcm)
@@ -56,23 +57,14 @@ def demo(settings: Settings, questions: tuple[str, ...], out: Path) -> None:
     click.echo(f"Wrote {out}")
 
 
-def _synthesize(settings: Settings, questions: tuple[str, ...]) -> list[bytes]:
+def synthesize(settings: Settings, questions: tuple[str, ...], rate: int) -> list[bytes]:
     model = store.fetch(store.locate("voice", settings.models.voice))
     with loading(model):
         voice = Voice(model.path, settings.models.threads, steady=True)
     speech = [voice.speak(question, pause_before=BREATH_S) for question in questions]
     if not all(speech):
         raise HarkenError("One of the questions has no words to speak.")
-    return [upmix(pcm, voice.rate, Format(RATE, 1)) for pcm in speech]
-
-
-def _wait_until_ready(events: Iterator[client.Line]) -> None:
-    for event in events:
-        stage = event["state"] if event.get("actor") == "stage" else event.get("states", {}).get("stage")
-        if stage == "running":
-            return
-        if stage == "degraded":
-            raise HarkenError(" ".join(client.call("status")["problems"].values()))
+    return [upmix(pcm, voice.rate, Format(rate, 1)) for pcm in speech]
 
 
 def _follow_turn(events: Iterator[client.Line]) -> None:

@@ -20,7 +20,7 @@ def with_settings(command: Command) -> Command:
     def wrapper(*args: Any, config: Path | None, overrides: tuple[str, ...], **options: Any) -> None:
         command(*args, settings=_load(config, overrides), **options)
 
-    return _add_options(wrapper)
+    return add_options(wrapper)
 
 
 def client_options(command: Command) -> Command:
@@ -32,10 +32,10 @@ def client_options(command: Command) -> Command:
             _load(config, overrides)
         command(**options)
 
-    return _add_options(wrapper)
+    return add_options(wrapper)
 
 
-def _add_options(command: Command) -> Command:
+def add_options(command: Command) -> Command:
     config = click.option(
         "--config", type=click.Path(path_type=Path), metavar="FILE", help="Settings to use."
     )

@@ -1,6 +1,7 @@
 import faulthandler
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Thread
 
@@ -20,14 +21,19 @@ from harken.daemon.journal import start_logging
 def run(settings: Settings) -> None:
     """Run the daemon. In a terminal, Enter is the button and a typed line is a request."""
     start_logging(settings.log)
+    in_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    run_until_stopped(settings, *([_show, _read_keyboard] if in_terminal else []))
+
+
+def run_until_stopped(settings: Settings, *companions: Callable[[], None]) -> None:
+    """Each companion runs on a thread of its own, once the control socket is open."""
     faulthandler.register(signal.SIGUSR1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # As it is under nohup.
         signal.signal(signal.SIGHUP, signal.default_int_handler)
     with suppress(KeyboardInterrupt), app.running(settings) as daemon:
-        if sys.stdin.isatty() and sys.stdout.isatty():
-            Thread(target=_show, daemon=True).start()
-            Thread(target=_read_keyboard, daemon=True).start()
+        for companion in companions:
+            Thread(target=companion, daemon=True).start()
         if not daemon.wait():
             raise HarkenError("Harken has stopped after repeated failures. The log above has their causes.")
 

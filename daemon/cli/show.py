@@ -21,6 +21,11 @@ def show_conversation(event: Line) -> None:
             click.secho(f"        {outcome}: {describe(timings)}", dim=True)
 
 
+def show_verdict(verdict: str, subject: str, text: str) -> None:
+    colour = {"ok": "green", "failed": "red"}.get(verdict, "yellow")
+    click.echo(f"{click.style(verdict.ljust(8), fg=colour)}{subject:<18}{printable(text)}")
+
+
 def show_states(event: Line) -> None:
     match event:
         case {"event": "Watching", "states": states}:

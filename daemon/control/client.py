@@ -34,6 +34,15 @@ def stream(command: str, patience: float | None = None, **arguments: object) -> 
     raise HarkenError("Harken has stopped.")
 
 
+def await_start(events: Iterator[Line]) -> list[str]:
+    """Reads the lines of a `watch` until every part has been tried, and gives the problems."""
+    for event in events:
+        stage = event["state"] if event.get("actor") == "stage" else event.get("states", {}).get("stage")
+        if stage in ("running", "degraded"):
+            break
+    return list(call("status")["problems"].values())
+
+
 def _connect() -> socket.socket:
     connection = socket.socket(socket.AF_UNIX)
     connection.settimeout(5)

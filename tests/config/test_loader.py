@@ -47,7 +47,7 @@ def test_a_models_path_is_relative_to_the_file(file):
         (b"[gpio]\nbutton = 99", r"gpio.button: .*53"),
         (b'timezone = "Oslo"', r"timezone: not a time zone"),
         (b"[listen]\nmode = open", r"not valid TOML.*line 2"),
-        ("[listen]".encode("utf-16"), r"Save it again as UTF-8"),
+        (b"\x81\x00", r"Save it again as UTF-8"),
         (b"a = " + b"[" * 5000, r"nested too deeply"),
         (b"#" * (2 << 20), r"over 1 MiB"),
     ],

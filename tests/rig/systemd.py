@@ -3,12 +3,16 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import psutil
 
+import harken
+from harken.config import paths
 from tests.rig.waiting import wait_for
 
+SOURCE = Path(harken.__file__).parents[1]
 AS_ROOT = [] if os.geteuid() == 0 else ["sudo"]
 
 # The container gets a cgroup and a /run of its own, so it needs no systemd outside and disturbs none.
@@ -16,20 +20,45 @@ BOOT = """
 mkdir "$CGROUP"; echo $$ >"$CGROUP/cgroup.procs"
 exec unshare --mount --cgroup --pid --fork --kill-child --mount-proc sh -ec '
   mount -t tmpfs tmpfs /run; mount -t cgroup2 none /sys/fs/cgroup
-  mkdir /run/root; mount --bind / /run/root
-  exec systemd-nspawn --boot --directory=/run/root --volatile=yes --register=no --keep-unit \
+  mkdir /run/root; mount --bind "$TREE" /run/root
+  exec systemd-nspawn --boot --directory=/run/root --register=no --keep-unit \
     --private-network --link-journal=no --resolv-conf=off --timezone=off --console=pipe "$@" \
     systemd.unit=basic.target systemd.firstboot=off' - "$@"
 """
 
 
+def checkout_binds(room):
+    """This checkout and its Python where they are outside, and the room and the models at the root."""
+    room.folder.chmod(0o755)
+    prefixes = [sys.prefix, Path(sys.prefix).resolve(), sys.base_prefix, Path(psutil.__file__).parents[1]]
+    same_place = {SOURCE.parent, *map(Path, prefixes)} - {Path("/usr")}
+    return {path: path for path in same_place} | {
+        "/room": room.folder,
+        "/models": paths.cache_dir() / "models",
+    }
+
+
 class Box:
-    def __init__(self, binds):
-        """`binds` maps a path in the container to the one outside that it shows, read-only."""
+    def __init__(self, binds, tree=None):
+        """`binds` maps a path in the container to the one outside that it shows, read-only.
+
+        Given a `tree`, it boots that system instead, and may change it.
+        """
         mount = subprocess.check_output(["findmnt", "-nft", "cgroup2", "-o", "TARGET"], text=True).strip()
         self._cgroup = Path(mount, f"harken-test-{os.getpid()}")
         options = [f"--bind-ro={outside}:{inside}" for inside, outside in binds.items()]
-        command = [*AS_ROOT, "env", f"CGROUP={self._cgroup}", "sh", "-ec", BOOT, "-", *options]
+        options += [] if tree else ["--volatile=yes"]
+        command = [
+            *AS_ROOT,
+            "env",
+            f"CGROUP={self._cgroup}",
+            f"TREE={tree or '/'}",
+            "sh",
+            "-ec",
+            BOOT,
+            "-",
+            *options,
+        ]
         self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL)
 
     def __enter__(self):

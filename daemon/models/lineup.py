@@ -1,0 +1,39 @@
+"""The models that some settings call for, and what stands in for one that cannot be had."""
+
+import logging
+
+from harken.config.catalogue import ROLES, Role
+from harken.config.errors import HarkenError
+from harken.config.profiles import computers
+from harken.config.schema import Models, Settings
+from harken.daemon.models import store
+
+log = logging.getLogger(__name__)
+
+
+def locate(settings: Settings) -> dict[Role, store.Model]:
+    return {role: store.locate(role, getattr(settings.models, role)) for role in ROLES}
+
+
+def stand_in(settings: Settings, model: store.Model) -> store.Model | None:
+    """The general default serves for a profile's choice. Nothing replaces the person's own."""
+    usual = getattr(Models(), model.role)
+    chosen_by_profile = computers()[settings.computer].settings.get("models", {}).get(model.role)
+    return store.locate(model.role, usual) if usual != model.name == chosen_by_profile else None
+
+
+def fetch(settings: Settings) -> dict[Role, store.Model]:
+    return {role: _fetch(settings, model) for role, model in locate(settings).items()}
+
+
+def _fetch(settings: Settings, model: store.Model) -> store.Model:
+    """A model that cannot be had costs only its role, and its worker keeps looking for it."""
+    try:
+        return store.fetch(model)
+    except HarkenError as error:
+        if other := stand_in(settings, model):
+            extra = {"HARKEN_EVENT": "model.replaced"}
+            log.warning("%s Until then, %s serves.", error, other.name, extra=extra)
+            return _fetch(settings, other)
+        log.error("%s", error, extra={"HARKEN_EVENT": "model.unavailable"})
+        return model
