@@ -1,7 +1,8 @@
 # Every target first does the set-up that it needs. `make run ARGS="--set listen.mode=open"` passes options on.
 BIN := .venv/bin
 
-.PHONY: setup run demo test lint docs clean
+.PHONY: setup run demo test lint docs clean install deb image test-deb test-image
+.DELETE_ON_ERROR:
 
 setup: .venv/.run  ## Install system packages, a virtual environment and the models
 	$(BIN)/harken models download
@@ -24,6 +25,56 @@ lint: .venv/.test
 docs: .venv/.run  ## Regenerate the diagrams and the table of settings
 	$(BIN)/python docs/generate.py
 
+# Packages and images. Each slow step is kept in build/, and done again only when its inputs change.
+ARCH ?= $(shell dpkg --print-architecture)
+BASE ?= build/raspios-lite.img.xz
+BOARD ?= auto
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+LLAMA := $(shell sed -n 's/.*"llama-cpp-python==\([0-9.]*\)".*/\1/p' pyproject.toml)
+RASPIOS := https://downloads.raspberrypi.com/raspios_lite_arm64_latest
+export PIP ?= $(BIN)/pip
+export UV ?= $(BIN)/uv
+
+install: .venv/.run  ## Install this checkout as the service, where the package does not fit (a Jetson)
+	packaging/setup.sh install
+
+deb: build/libraries-$(ARCH)  ## Build the package for Debian 13: ARCH=arm64 or ARCH=amd64
+	packaging/deb/build.sh $(ARCH) $(VERSION) $< dist/harken_$(VERSION)_$(ARCH).deb
+
+image: .venv/.run .venv/.image  ## Build a card image: BASE=FILE and BOARD=NAME are optional
+	$(if $(filter file,$(origin BASE)),$(MAKE) $(BASE))
+	$(BIN)/python packaging/image/card.py begin '$(BASE)' build/image '$(BOARD)'
+	$(MAKE) deb ARCH=arm64
+	$(BIN)/python packaging/image/card.py finish build/image dist/harken_$(VERSION)_arm64.deb dist/harken-$(VERSION) '$(BOARD)'
+
+test-deb: .venv/.test setup deb build/debian.tar  ## Install, upgrade and remove the package under a real systemd, as root
+	$(BIN)/pytest tests/system/check_deb.py $(ARGS)
+
+test-image: .venv/.test .venv/.qemu build/base/base.img  ## Build an image on Debian and boot it in QEMU, as root
+	$(MAKE) image BASE=build/base/base.img
+	$(BIN)/pytest tests/system/check_image.py $(ARGS)
+
+build/libraries-%: build/llama-$(LLAMA)-% pyproject.toml packaging/constraints.txt packaging/deb/libraries.sh | .venv/.deb-%
+	packaging/deb/libraries.sh $* $< $@
+
+.PRECIOUS: build/llama-$(LLAMA)-% .venv/.%
+build/llama-$(LLAMA)-%: | .venv/.deb-%
+	packaging/deb/llama.sh $* $(LLAMA) $@
+
+build/raspios-lite.img.xz:
+	mkdir -p build
+	curl --fail --location --output $@.partial $(RASPIOS)
+	echo "$$(curl --fail --silent --location $(RASPIOS).sha256 | cut -d' ' -f1)  $@.partial" | sha256sum --check
+	mv $@.partial $@
+
+# Debian 13 with the package's dependencies, and no compiler.
+build/debian.tar: packaging/deb/DEBIAN/control | .venv/.deb-$(ARCH)
+	unshare --mount mmdebstrap --quiet --variant=apt --include=systemd-sysv,dbus,passwd,libasound2-plugins,tmux \
+	  --include="$$(sed -n 's/ ([^)]*)//g; s/^Depends: //p' $<)" trixie $@
+
+build/base/base.img: | .venv/.image
+	tests/system/base.sh build/base
+
 clean:
 	rm -rf .venv build dist src/*.egg-info
 
@@ -31,6 +82,7 @@ clean:
 	packaging/setup.sh run
 	touch $@
 
-.venv/.test: .venv/.run
-	packaging/setup.sh test
+# What one kind of work needs beyond that: test, deb-arm64, deb-amd64, image or qemu.
+.venv/.%: .venv/.run
+	packaging/setup.sh $*
 	touch $@

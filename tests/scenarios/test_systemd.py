@@ -1,25 +1,22 @@
 """The shipped unit, under a real systemd."""
 
-import sys
 from pathlib import Path
 
 import pytest
 
-import harken
-from harken.config import paths
 from tests.rig.daemon import HARKEN
-from tests.rig.systemd import Box
+from tests.rig.systemd import SOURCE, Box, checkout_binds
 from tests.rig.waiting import wait_for
 
 PACKAGING = Path(__file__).parents[2] / "packaging"
-SOURCE = Path(harken.__file__).parents[1]
 
 # The checkout stands in for the installed program.
 DROP_IN = f"""
 [Service]
 ExecStart=
-ExecStart={HARKEN} run
+ExecStart={HARKEN} serve
 ProtectHome=no
+PrivateTmp=no
 WatchdogSec=3
 RestartSec=0
 Environment=PYTHONPATH={SOURCE} ALSA_CONFIG_PATH=/room/alsa.conf PULSE_SERVER=unix:/room/socket
@@ -29,15 +26,7 @@ BindReadOnlyPaths=/models:/var/cache/harken/models
 
 @pytest.fixture(scope="module")
 def box(room):
-    room.folder.chmod(0o755)
-    same_place = {SOURCE.parent, Path(sys.prefix), Path(sys.prefix).resolve(), Path(sys.base_prefix)} - {
-        Path("/usr")
-    }
-    binds = {path: path for path in same_place} | {
-        "/room": room.folder,
-        "/models": paths.cache_dir() / "models",
-    }
-    with Box(binds) as box:
+    with Box(checkout_binds(room)) as box:
         box.run("chmod", "-f", "755", "/root", check=False)
         box.run("systemd-sysusers", "-", stdin=(PACKAGING / "harken.sysusers").read_text())
         box.write("/etc/systemd/system/harken.service", (PACKAGING / "harken.service").read_text())
