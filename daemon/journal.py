@@ -12,6 +12,8 @@ from systemd.journal import JournalHandler
 from harken.config import paths
 from harken.config.schema import Log
 
+UNCLEAN = "crash or power cut"
+
 
 def start_logging(settings: Log, handler: logging.Handler | None = None) -> None:
     if not handler and _stderr_is_the_journal():
@@ -45,10 +47,10 @@ def _stderr_is_the_journal() -> bool:
 def last_exit() -> str:
     """How the last run ended. Until `note_exit`, this run counts as a crash or a power cut."""
     try:
-        how = _exit_file().read_text(encoding="ascii", errors="replace")[:40]
+        how = _exit_file().read_text(encoding="ascii", errors="replace")[:40] or UNCLEAN
     except OSError:
         how = "none"
-    note_exit("crash or power cut")
+    note_exit(UNCLEAN)
     return how
 
 

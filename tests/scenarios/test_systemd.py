@@ -14,7 +14,7 @@ PACKAGING = Path(__file__).parents[2] / "packaging"
 DROP_IN = f"""
 [Service]
 ExecStart=
-ExecStart={HARKEN} serve
+ExecStart={HARKEN} run
 ProtectHome=no
 PrivateTmp=no
 WatchdogSec=3
