@@ -8,8 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, get_args
 
-Role = Literal["speech", "llm", "voice", "meaning"]
+Role = Literal["speech", "second_opinion", "llm", "voice", "meaning"]
 ROLES: tuple[Role, ...] = get_args(Role)
+
+
+def kind_of(role: Role) -> Role:
+    """The role under which the catalogue lists the models that can play this one."""
+    return "speech" if role == "second_opinion" else role
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from pydantic import Field, StringConstraints, ValidationInfo, field_validator, 
 from harken.config import profiles
 from harken.config.agents import Agent, SpokenName
 from harken.config.background import DeviceHealth, Watchers
+from harken.config.catalogue import ROLES, Role
 from harken.config.commands import Commands
 from harken.config.outputs import Outputs
 from harken.config.section import Section
@@ -86,6 +87,8 @@ class Gpio(Section):
 class Models(Section):
     speech: str = "moonshine-tiny-en"
     """The recognizer: a catalogue name, a hub repository or a path."""
+    second_opinion: str = "whisper-base"
+    """The recognizer that is asked when the first is in doubt, likewise, or `none`."""
     llm: str = "smollm2-360m"
     """The language model, likewise."""
     voice: str = "en_US-ljspeech-medium"
@@ -98,6 +101,11 @@ class Models(Section):
     """Processes that synthesise a reply's chunks side by side. Each holds its own copy of the voice."""
     gpu_layers: int = Field(default=0, ge=-1)
     """Layers of the language model to run on a GPU, where llama.cpp was built for one. -1 means all."""
+
+    def in_use(self) -> dict[Role, str]:
+        """A recognizer is not asked for a second opinion of itself."""
+        unwanted = ("second_opinion",) if self.second_opinion in ("none", self.speech) else ()
+        return {role: getattr(self, role) for role in ROLES if role not in unwanted}
 
 
 class Conversation(Section):
@@ -138,6 +146,8 @@ class Settings(Section):
     """The sound board's profile, which gives defaults for `audio` and `gpio`."""
     computer: str = "auto"
     """The computer's profile, which gives defaults for `models` and `gpio`."""
+    language: str = Field(default="en", pattern="^[a-z]{2,3}$")
+    """The language that is spoken to Harken, as a code such as `de`. Moonshine knows only English."""
     timezone: str = ""
     """An IANA name such as `Europe/Oslo`. Empty means the system's."""
     plugins: str = ""

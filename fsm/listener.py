@@ -46,6 +46,7 @@ LISTENER = Table(
         Row("transcribing finishing", "JobFailed", "off", "report_deaf rest", when="lost_transcript"),
         Row(ANY, "JobFailed", STAY, "watch_later", when="lost_ear"),
         Row(f"{ATTENTIVE} holding", "Rewatch", STAY, "watch"),
+        Row(ANY, "Asked", STAY, "expect"),
         Row(ANY, "Partial", STAY, "show"),
         # What the workers had sent before they heard of a change.
         *(Row(ANY, event) for event in ["Voiced", "Lull", "Transcript", "JobFailed", "Rewatch"]),

@@ -48,9 +48,9 @@ REACTOR = Table(
         Row("choosing thinking generating", "JobFailed", "idle", "apologise", when="lost_reply"),
         Row(RUNNING, "Timeout", "idle", "cancel apologise"),
         Row(RUNNING, "Cancel", "idle", "cancel"),
-        Row("idle", "Timeout", STAY, "forget prime"),
-        Row(ANY, "Concluded", STAY, "remember prime"),
-        Row(ANY, "Lapse", STAY, "lapse"),
+        Row("idle", "Timeout", STAY, "forget brief_listener prime"),
+        Row(ANY, "Concluded", STAY, "remember brief_listener prime"),
+        Row(ANY, "Lapse", STAY, "lapse brief_listener"),
         Row(ANY, "Loaded", STAY, "note_model prime"),
         Row(ANY, "Trimmed", STAY, "trim"),
         # The subagents borrow the model through its owner.

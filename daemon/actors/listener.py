@@ -8,14 +8,12 @@ from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import JobFailed, Timeout
-from harken.daemon.speech.activity import RATE, Lull, Voiced
+from harken.daemon.speech.activity import LEAD_IN, RATE, Lull, Voiced
 from harken.daemon.speech.endpoint import is_speech, pause_needed
-from harken.daemon.speech.recognizer import hint_seconds
+from harken.daemon.speech.recognizer import Known, hint_seconds
 from harken.daemon.workers import ear, recognizer
 from harken.fsm.listener import LISTENER
 
-LEAD_IN = int(0.3 * RATE)
-"""Kept from before a press or the first voiced frame, so that no syllable is clipped."""
 FEED_STEP = RATE // 8
 LONGEST = 25 * RATE
 REWATCH_S = 0.5
@@ -54,6 +52,14 @@ class Complete:
     text: str
 
 
+@dataclass(frozen=True)
+class Asked:
+    """What the question that Harken has just asked wants, if there is one."""
+
+    kind: str = ""
+    choices: tuple[str, ...] = ()
+
+
 @dataclass
 class Utterance:
     """Positions on the microphone's tape."""
@@ -74,14 +80,15 @@ class Listener(Actor):
         super().__init__(cell)
         self._settings = settings = kit.settings.listen
         self._microphone = kit.microphone
-        model, threads = kit.models["speech"], kit.settings.models.threads
-        self._hint_s = hint_seconds(model.engine)
+        self._context, self._language = kit.context, kit.settings.language
+        self._hint_s = hint_seconds(kit.models["speech"].engine)
         self._recognizer = self.start_pool(
-            recognizer.recipe(model, threads, settings.phrases, kit.microphone)
+            recognizer.recipe(kit.settings, kit.models, kit.toolbox.specs, kit.microphone)
         )
         self._ear = self.start_pool(ear.recipe(kit.microphone, settings.sensitivity))
         self._utterance: Utterance | None = None
         self._prompted_at: float | None = None
+        self._asked = Asked()
 
     def timeout(self) -> float | None:
         return None if self.state == "waiting" and self._prompted_at is None else super().timeout()
@@ -120,6 +127,9 @@ class Listener(Actor):
 
     # Its transcript
 
+    def expect(self, asked: Asked) -> None:
+        self._asked = asked
+
     def is_hint(self, lull: Lull) -> bool:
         return lull.seconds >= self._hint_s
 
@@ -138,7 +148,7 @@ class Listener(Actor):
     def guess(self, transcript: recognizer.Transcript) -> None:
         self._current.text = transcript.text
         if is_speech(transcript.text):
-            self.send(session.Guess(transcript.text, self._current.spoken_at))
+            self.send(session.Guess(transcript.text, self._current.spoken_at, transcript.sure))
 
     # Its end
 
@@ -190,9 +200,10 @@ class Listener(Actor):
 
     def _request_transcript(self, end: int, spoken_at: float) -> None:
         self._current.transcribed, self._current.spoken_at = end, spoken_at
-        self._recognizer.submit(recognizer.Transcribe(self._current.start, end))
+        known = Known(self._context.known_words(), self._asked.kind, self._asked.choices)
+        self._recognizer.submit(recognizer.Transcribe(self._current.start, end, known))
 
     def _is_long_enough(self, lull: Lull) -> bool:
         text = self._current.text
-        needed = pause_needed(text, complete=text == self._current.complete_text)
+        needed = pause_needed(text, complete=text == self._current.complete_text, language=self._language)
         return lull.settled and lull.seconds >= needed * self._settings.patience

@@ -17,6 +17,7 @@ from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import NO_TURN, JobFailed, Timeout
 from harken.daemon.skills.memory import preferring_memory
 from harken.daemon.speech.endpoint import is_question
+from harken.daemon.speech.recognizer import YES_OR_NO
 from harken.daemon.tasks.task import Answered, Cancelled, Happened
 from harken.daemon.understanding.completeness import is_complete
 from harken.daemon.understanding.decision import Decision, Say, Situation, Talk
@@ -35,6 +36,8 @@ class Respond:
     overheard: bool = False
     """Nobody addressed Harken, so the words may be meant for someone else."""
     ringing: bool = False
+    sure: bool = True
+    """False if the recognizer doubts the words."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,7 @@ class Reactor(Actor):
             self._context.known_names(),
             follow_up=respond.overheard,
             ringing=respond.ringing,
+            misheard=not respond.sure,
         )
         self._mind.submit(mind.Understand(respond.text, situation))
 
@@ -271,6 +275,16 @@ class Reactor(Actor):
 
     def lapse(self, _: Lapse) -> None:
         self._dialogue.lapse()
+
+    def brief_listener(self, _: object) -> None:
+        asked = listener.Asked()
+        if question := self._dialogue.question(self.clock.now()):
+            kinds = {
+                each.name: each.kind.name for each in self._specs[question.steps[0].call.tool].parameters
+            }
+            kind = kinds.get(question.argument, "") if question.argument else YES_OR_NO
+            asked = listener.Asked(kind, question.choices)
+        self.send(asked, turn=NO_TURN)
 
     def forget(self, _: Timeout) -> None:
         self._dialogue = Dialogue()

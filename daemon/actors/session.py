@@ -53,6 +53,7 @@ class Speech:
 class Guess:
     text: str
     spoken_at: float
+    sure: bool = True
 
 
 @dataclass(frozen=True)
@@ -182,7 +183,7 @@ class Session(Actor):
         self._turn = turn = Turn(self.system.next_turn(), guess.text, guess.spoken_at)
         turn.mark("transcript", self.envelope.time)
         overheard = not self._invited and self._settings.listen.mode != "open"
-        self.send(reactor.Respond(guess.text, False, overheard, self._ringing), turn=turn.id)
+        self.send(reactor.Respond(guess.text, False, overheard, self._ringing, guess.sure), turn=turn.id)
 
     def discard(self, _: object) -> None:
         """Drops the turn or guess without a trace. The transport is told first, since it is what is heard."""

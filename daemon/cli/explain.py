@@ -2,13 +2,16 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 import click
 
+from harken.config.catalogue import kind_of
 from harken.config.schema import Settings
 from harken.daemon.agent.chat import INSTRUCTIONS, ChatMessage, TooLong
 from harken.daemon.agent.kinds import JSON
@@ -19,15 +22,34 @@ from harken.daemon.understanding.decision import Delegate, Situation
 
 if TYPE_CHECKING:
     from harken.daemon.agent.llm import LanguageModel
+    from harken.daemon.speech.hearing import Hearing
 
 
 @click.command()
+@click.option("--audio", is_flag=True, help="Hear each FILE: WAV, FLAC or Ogg, of up to 60 seconds.")
+@click.argument("files", nargs=-1, type=click.Path(path_type=Path), metavar="[FILE]...")
 @with_settings
-def explain(settings: Settings) -> None:
-    """Show which tool each line of standard input would call."""
+def explain(settings: Settings, audio: bool, files: tuple[Path, ...]) -> None:
+    """Show which tool each line of standard input would call, or each recording."""
+    if audio != bool(files):
+        raise click.UsageError("Give recordings as --audio FILE..., and text on standard input.")
+    if audio:
+        _explain_recordings(settings, files)
+        return
     explainer = Explainer(settings)
     for line in sys.stdin.buffer:
         click.echo(json.dumps(explainer.explain(line.decode("utf-8-sig", errors="replace").rstrip("\r\n"))))
+
+
+def _explain_recordings(settings: Settings, files: Sequence[Path]) -> None:
+    from harken.daemon.speech import recording
+
+    for file in files:
+        recording.check(file)
+    explainer = Explainer(settings)
+    for file in files:
+        speech = recording.speech_in(recording.read(file), settings.listen.sensitivity)
+        click.echo(json.dumps(explainer.explain(explainer.hearing.hear(speech.tobytes()).text)))
 
 
 class Explainer:
@@ -37,14 +59,14 @@ class Explainer:
         from harken.daemon.understanding.interpreter import Interpreter
 
         self._settings = settings
-        self._specs = {spec.name: spec for spec in load_tools(settings).specs}
+        self.specs = {spec.name: spec for spec in load_tools(settings).specs}
         meaning = store.fetch(store.locate("meaning", settings.models.meaning))
-        self._interpreter = Interpreter(list(self._specs.values()), meaning.path)
+        self.interpreter = Interpreter(list(self.specs.values()), meaning.path)
 
     def explain(self, text: str) -> dict[str, JSON]:
         zone = self._settings.timezone
         now = datetime.now(ZoneInfo(zone)) if zone else datetime.now().astimezone()
-        decision = self._interpreter.interpret(text, Situation(now))
+        decision = self.interpreter.interpret(text, Situation(now))
         call = self._ask_model(decision.then, now) if isinstance(decision.then, Delegate) else decision.chosen
         return {
             "text": text,
@@ -52,6 +74,16 @@ class Explainer:
             "args": call.args if call else {},
             "by": decision.by,
         }
+
+    @cached_property
+    def hearing(self) -> "Hearing":
+        from harken.daemon.transcriber import open_hearing
+
+        in_use = self._settings.models.in_use().items()
+        models = {
+            role: store.fetch(store.locate(role, name)) for role, name in in_use if kind_of(role) == "speech"
+        }
+        return open_hearing(self._settings, models, list(self.specs.values()))
 
     def _ask_model(self, request: Delegate, now: datetime) -> Call | None:
         from harken.daemon.agent.loop import ToolLoop, first_call
@@ -61,7 +93,7 @@ class Explainer:
             ChatMessage("system", conversation.instructions or INSTRUCTIONS),
             ChatMessage("user", request.text),
         ]
-        specs = [self._specs[name] for name in request.tools]
+        specs = [self.specs[name] for name in request.tools]
         try:
             return first_call(
                 ToolLoop(messages, specs, now, conversation.reply_tokens, request.parts), self._model

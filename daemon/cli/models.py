@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from harken.config.catalogue import ROLES, Role, catalogue, nearest_name
+from harken.config.catalogue import Role, catalogue, kind_of, nearest_name
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon.cli.options import with_settings
@@ -42,8 +42,9 @@ def models(settings: Settings, as_json: bool) -> None:
 def list_catalogue(settings: Settings) -> None:
     """List the catalogue. A star marks the models in use."""
     rows = [("ROLE", "NAME", "DOWNLOAD", "LICENCE", "ABOUT")]
+    in_use = [(kind_of(role), name) for role, name in _in_use(settings)]
     for name, entry in catalogue().items():
-        star = " *" if (entry.role, name) in _in_use(settings) else ""
+        star = " *" if (entry.role, name) in in_use else ""
         size = "present" if store.is_present(store.locate(entry.role, name)) else f"{entry.megabytes} MB"
         rows.append((entry.role, name + star, size, entry.licence, entry.about))
     _print_table(rows)
@@ -70,7 +71,7 @@ def download(settings: Settings, names: tuple[str, ...]) -> None:
 
 
 def _in_use(settings: Settings) -> list[tuple[Role, str]]:
-    return [(role, getattr(settings.models, role)) for role in ROLES]
+    return list(settings.models.in_use().items())
 
 
 def _named(settings: Settings, name: str) -> tuple[Role, str]:

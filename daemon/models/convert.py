@@ -73,7 +73,7 @@ def _json(file: Path) -> Any:
 def _write(name: str, folder: Path, weights: list[Path], target: Path) -> None:
     config = _json(folder / "config.json")
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    tensors = [tensor for file in weights for tensor in _tensors(file)]
+    tensors = [tensor for file in weights for tensor in tensors_in(file)]
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     with closing(gguf.GGUFWriter(target, "llama")) as writer:
         writer.add_name(name)
@@ -96,7 +96,7 @@ def _write(name: str, folder: Path, weights: list[Path], target: Path) -> None:
                 advance(data.nbytes)
 
 
-def _tensors(file: Path) -> Iterator[Tensor]:
+def tensors_in(file: Path) -> Iterator[Tensor]:
     """Reads the header itself, since the safetensors library cannot give numpy a bfloat16 tensor."""
     with file.open("rb") as stream:
         length = int.from_bytes(stream.read(8), "little")

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from harken.config.catalogue import Entry, Role
 
 EXPECTED: dict[Role, str] = {
-    "speech": "a Vosk or Moonshine model's folder",
+    "speech": "a Vosk, Moonshine or Whisper model's folder",
     "llm": "a GGUF file",
     "voice": "a Piper voice's .onnx file, with its .onnx.json beside it",
     "meaning": "a folder with an .onnx file and tokenizer.json",
@@ -15,6 +15,14 @@ ENGINES: dict[Role, str] = {"llm": "llama.cpp", "voice": "piper", "meaning": "on
 SUFFIXES: dict[Role, str] = {"llm": ".gguf", "voice": ".onnx"}  # The other roles' engines open a folder.
 
 MOONSHINE_FILES = ("encoder_model.ort", "decoder_model_merged.ort", "tokenizer.bin")
+WHISPER_FILES = ("model.bin", "vocabulary.json", "mel_filters.npy")
+WHISPER_CHECKPOINT = (
+    "config.json",
+    "generation_config.json",
+    "preprocessor_config.json",
+    "tokenizer.json",
+    "model.safetensors",
+)
 VOSK_MARKS = ("am/final.mdl", "final.mdl")  # Older models are one flat folder.
 CHECKPOINT_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 QUANTISATIONS = ("q4_k_m", "q4_0", "q8_0")  # Best for a small board first.
@@ -23,9 +31,11 @@ QUANTISATIONS = ("q4_k_m", "q4_0", "q8_0")  # Best for a small board first.
 def engine_for(role: Role, path: Path) -> str:
     """The engine that can open `path`, or "" if that is not a whole model of this role."""
     match role:
-        case "speech" if any((path / mark).is_file() for mark in VOSK_MARKS):
+        case "speech" | "second_opinion" if all((path / name).is_file() for name in WHISPER_FILES):
+            return "whisper"
+        case "speech" | "second_opinion" if any((path / mark).is_file() for mark in VOSK_MARKS):
             return "vosk"
-        case "speech":
+        case "speech" | "second_opinion":
             return "moonshine" if all((path / name).is_file() for name in MOONSHINE_FILES) else ""
         case "llm":
             whole = path.is_file()
@@ -54,10 +64,11 @@ def choose_files(role: Role, listing: Collection[str], within: str) -> list[str]
     inside = sorted(name for name in listing if PurePosixPath(name).is_relative_to(within))
     onnx = [name for name in inside if name.endswith(".onnx")]
     match role:
-        case "speech":
+        case "speech" | "second_opinion":
             names = {str(PurePosixPath(name).relative_to(within)) for name in inside}
-            if names.issuperset(MOONSHINE_FILES):
-                return [str(PurePosixPath(within, name)) for name in MOONSHINE_FILES]
+            for files in (MOONSHINE_FILES, WHISPER_CHECKPOINT):
+                if names.issuperset(files):
+                    return [str(PurePosixPath(within, name)) for name in files]
             return inside if names.intersection(VOSK_MARKS) else []
         case "llm":
             return _gguf(inside) or _checkpoint(inside)

@@ -2,7 +2,7 @@
 
 import logging
 
-from harken.config.catalogue import ROLES, Role
+from harken.config.catalogue import Role
 from harken.config.errors import HarkenError
 from harken.config.profiles import computers
 from harken.config.schema import Models, Settings
@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 def locate(settings: Settings) -> dict[Role, store.Model]:
-    return {role: store.locate(role, getattr(settings.models, role)) for role in ROLES}
+    return {role: store.locate(role, name) for role, name in settings.models.in_use().items()}
 
 
 def stand_in(settings: Settings, model: store.Model) -> store.Model | None:

@@ -9,7 +9,7 @@ from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from harken.config.catalogue import Entry
 from harken.config.errors import HarkenError
-from harken.daemon.models import convert, layout
+from harken.daemon.models import convert, layout, whisper
 from harken.daemon.models.download import Remote, download, explaining_network_errors, timeout
 
 
@@ -52,12 +52,16 @@ def _from_hub(entry: Entry, downloads: Path, folder: Path) -> None:
     weights = [downloads / local[file] for file in pins if file.endswith(".safetensors")]
     for file, pin in pins.items():
         if downloads / local[file] in weights:
-            convert.check(entry.name, downloads)  # They come last, so a refusal costs no long download.
+            # They come last, so a refusal costs no long download.
+            (whisper if entry.role == "speech" else convert).check(entry.name, downloads)
         url = hf_hub_url(repository, file)
         digest = pin or get_hf_file_metadata(url, timeout=timeout()).etag
         if not digest:
             raise HarkenError(f"The hub gives no checksum for {url}. Download it yourself and give its path.")
         download(Remote(url, digest, build_hf_headers()), downloads / local[file])
+    if weights and entry.role == "speech":
+        whisper.to_ctranslate2(entry.name, downloads, folder)
+        return
     if weights:
         convert.to_gguf(entry.name, downloads, weights, folder / layout.file_name(entry))
         return

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from harken.config import paths
-from harken.config.catalogue import Entry, Role, catalogue, nearest_name
+from harken.config.catalogue import Entry, Role, catalogue, kind_of, nearest_name
 from harken.config.errors import HarkenError
 from harken.daemon.models import layout, manifest
 
@@ -25,7 +25,7 @@ class Model:
     name: str
     """The setting that names it."""
     engine: str
-    """For speech `vosk` or `moonshine`, or "" for a hub repository that is yet to be fetched."""
+    """For speech `vosk`, `moonshine` or `whisper`, or "" for a hub repository that is yet to be fetched."""
     path: Path
     """What the engine opens: a file for `llm` and `voice`, else a folder."""
     source: Entry | None = None
@@ -94,15 +94,17 @@ def _at_path(role: Role, setting: str) -> Model:
         cause = "Not a model"
     except OSError as error:
         cause = str(error.strerror)
-    raise HarkenError(f"models.{role}: {setting}: {cause}. Give the path of {layout.EXPECTED[role]}.")
+    raise HarkenError(
+        f"models.{role}: {setting}: {cause}. Give the path of {layout.EXPECTED[kind_of(role)]}."
+    )
 
 
 def _entry(role: Role, setting: str) -> Entry:
-    known = {name: entry for name, entry in catalogue().items() if entry.role == role}
+    known = {name: entry for name, entry in catalogue().items() if entry.role == kind_of(role)}
     if setting in known:
         return known[setting]
     if len(setting.replace("/", "--").encode()) <= MAX_NAME_BYTES and HUB_NAME.fullmatch(setting):
-        return Entry(setting, role, repository=setting)
+        return Entry(setting, kind_of(role), repository=setting)
     shown = setting[:MAX_NAME_BYTES]
     nearest = nearest_name(shown, known)
     raise HarkenError(

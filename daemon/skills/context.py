@@ -103,6 +103,12 @@ class Context:
         kinds = ("timer", "alarm", "list")
         return {kind: tuple(row["name"] for row in rows if row["kind"] == kind) for kind in kinds}
 
+    def known_words(self) -> tuple[str, ...]:
+        """Those names and the newest items on the lists, for the recognizer."""
+        items = self.database.rows("SELECT item FROM list_items ORDER BY id DESC LIMIT 100")
+        names = [name for names in self.known_names().values() for name in names]
+        return tuple(dict.fromkeys([*(row["item"] for row in items), *names]))
+
     def close(self) -> None:
         self.outputs.close()
         self.programs.close()

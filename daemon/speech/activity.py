@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 RATE = 16_000
 FRAME = 512
+LEAD_IN = int(0.3 * RATE)
+"""Kept from before a press or the first voiced frame, so that no syllable is clipped."""
 
 ONSET_FRAMES = 3
 """A click or a knock is shorter than this."""

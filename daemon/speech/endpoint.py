@@ -1,8 +1,10 @@
 """How long a pause must last to end a turn, judged by the words so far."""
 
 import re
+import unicodedata
 
 AFTER_QUESTION_S = 0.25
+AFTER_QUESTION_MARK_S = 0.4
 AFTER_STATEMENT_S = 0.6
 AFTER_FRAGMENT_S = 1.4
 
@@ -19,6 +21,7 @@ NEVER_LAST = _words(
 )
 SELDOM_LAST = _words(
     "of for with to at in from by about into between plus minus times is are was were some me called named"
+    " have want need"
 )
 PHANTOMS = _words("you the a uh um hmm mm oh ah")
 """What recognizers make of a breath or a cough."""
@@ -40,13 +43,23 @@ def _opening(words: list[str]) -> str:
     return next((word for word in words if word not in LEADING), "").partition("'")[0]
 
 
-def pause_needed(text: str, *, complete: bool = False) -> float:
+def pause_needed(text: str, *, complete: bool = False, language: str = "en") -> float:
     """A question is whole as soon as it stops, while a request often goes on ("... with milk")."""
     words = words_in(text)
     if not is_speech(text):
         return AFTER_STATEMENT_S
+    if language != "en":
+        return AFTER_QUESTION_S if complete else _by_punctuation(text)
     opening = _opening(words)
     if words[-1] in NEVER_LAST or words[-1] in SELDOM_LAST or (opening in ASKING and len(words) < 3):
         return AFTER_FRAGMENT_S
     follow_up = words[0] == "and" and 1 < len(words) <= 4 and text.endswith("?")
     return AFTER_QUESTION_S if opening in ASKING or follow_up or complete else AFTER_STATEMENT_S
+
+
+def _by_punctuation(text: str) -> float:
+    """Whisper marks what trails off. It puts a mark after half a question too, so that waits longer."""
+    text = unicodedata.normalize("NFKC", text)
+    if text.endswith(("..", ",", "-")):
+        return AFTER_FRAGMENT_S
+    return AFTER_QUESTION_MARK_S if text.endswith("?") else AFTER_STATEMENT_S

@@ -1,4 +1,4 @@
-"""Moonshine, which reads the whole utterance each time that it is asked.
+"""Moonshine, which is quick, and whose decoder is steered towards the expected words.
 
 Its two networks run on onnxruntime directly. The makers' wrapper takes twice as long, since it repeats the
 voice activity detection and copies the audio through Python lists.
@@ -7,61 +7,77 @@ voice activity detection and copies the audio through Python lists.
 import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 
+from harken.config.errors import HarkenError
+from harken.daemon.speech import beam
 from harken.daemon.speech.activity import RATE
 from harken.daemon.speech.onnx import open_session
+from harken.daemon.speech.recognizer import Options, Reading
+from harken.daemon.speech.vocabulary import Expectation
+from harken.daemon.speech.whole import Audio, WholeUtterance, most_tokens
 
-START, END = 1, 2
-SHORTEST = RATE // 10
-"""The encoder's convolutions fail on less."""
-TOKENS_A_SECOND = 7
-"""Nobody speaks faster, so more means that the decoder is repeating itself."""
+TAIL = RATE // 4
+"""Added silence. When the sound stops with the last syllable, the decoder goes on as if it had been cut."""
 
 
-class Moonshine:
-    def __init__(self, model: Path, threads: int) -> None:
-        self._encoder = open_session(model / "encoder_model.ort", threads)
-        self._decoder = open_session(model / "decoder_model_merged.ort", threads)
-        self._pieces = list(_read_pieces(model / "tokenizer.bin"))
-        self._empty_cache = {
-            port.name: np.zeros((0, port.shape[1], 1, port.shape[3]), np.float32)
-            for port in self._decoder.get_inputs()
-            if port.name.startswith("past_key_values")
-        }
-        self._pcm = bytearray()
+class Moonshine(WholeUtterance):
+    def __init__(self, model: Path, options: Options) -> None:
+        super().__init__()
+        if options.language != "en":
+            raise HarkenError(
+                'Moonshine knows only English. Set models.speech to "whisper-base" or a Vosk model.'
+            )
+        self._encoder = open_session(model / "encoder_model.ort", options.threads)
+        self._decoder = open_session(model / "decoder_model_merged.ort", options.threads)
+        self._pieces = [piece.replace("▁".encode(), b" ") for piece in _read_pieces(model / "tokenizer.bin")]
 
-    def begin(self, phrases: Sequence[str] = ()) -> None:
-        self._pcm = bytearray()
-
-    def feed(self, pcm: bytes) -> str:
-        self._pcm += pcm
-        return ""
-
-    def transcript(self) -> str:
-        audio = (np.frombuffer(self._pcm, np.int16)[None] / 32_768).astype(np.float32)
-        if audio.size < SHORTEST:
-            return ""
-        text = b"".join(self._pieces[token] for token in self._decode(audio)).decode(errors="ignore")
-        return text.replace("▁", " ").strip()
-
-    def _decode(self, audio: NDArray[np.float32]) -> Iterator[int]:
+    def _read(self, audio: Audio, expectation: Expectation, heard: str) -> list[Reading]:
+        audio = np.pad(audio, (0, TAIL))[None]
         mask = np.ones(audio.shape, np.int64)
         [encoded] = self._encoder.run(None, {"input_values": audio, "attention_mask": mask})
-        inputs = {"encoder_hidden_states": encoded, "encoder_attention_mask": mask, **self._empty_cache}
-        token = START
-        for step in range(audio.size * TOKENS_A_SECOND // RATE + 4):
-            inputs |= {"input_ids": np.array([[token]]), "use_cache_branch": np.array([step > 0])}
-            logits, *cache = self._decoder.run(None, inputs)
-            token = int(logits[0, -1].argmax())
-            if token == END:
-                return
-            yield token
-            # The encoder's half of the cache is computed only by the first step.
-            fresh = zip(self._empty_cache, cache, strict=True)
-            inputs |= {name: value for name, value in fresh if step == 0 or ".decoder." in name}
+        decoding = Decoding(self._decoder, self._pieces, encoded, mask)
+        return beam.search(decoding, expectation, most_tokens(audio))
+
+
+class Decoding:
+    """The decoder at work on one utterance, with its caches."""
+
+    start, end = 1, 2
+
+    def __init__(
+        self, decoder: InferenceSession, pieces: Sequence[bytes], encoded: Audio, mask: NDArray[np.int64]
+    ) -> None:
+        self._decoder, self._pieces = decoder, pieces
+        ports = [port for port in decoder.get_inputs() if port.name.startswith("past_key_values")]
+        self._names = [port.name for port in ports]
+        self._past = {port.name: np.zeros((1, port.shape[1], 0, port.shape[3]), np.float32) for port in ports}
+        self._sound: dict[str, NDArray[Any]] = {
+            "encoder_hidden_states": encoded,
+            "encoder_attention_mask": mask,
+        }
+        self._begun = False
+
+    def step(self, parents: Sequence[int], tokens: Sequence[int]) -> NDArray[np.float32]:
+        if len(self._sound["encoder_attention_mask"]) != len(tokens):
+            self._sound = {name: rows[:1].repeat(len(tokens), 0) for name, rows in self._sound.items()}
+        inputs = {"input_ids": np.array(tokens)[:, None], "use_cache_branch": np.array([self._begun])}
+        inputs |= self._sound | {name: rows[parents] for name, rows in self._past.items()}
+        logits, *outputs = self._decoder.run(None, inputs)
+        cache = dict(zip(self._names, outputs, strict=True))
+        self._past = {name: rows for name, rows in cache.items() if ".decoder." in name}
+        if not self._begun:  # The encoder's half of the cache is computed only by the first step.
+            self._sound |= {name: rows for name, rows in cache.items() if ".encoder." in name}
+            self._begun = True
+        last: NDArray[np.float32] = logits[:, -1]
+        return last
+
+    def piece(self, token: int) -> bytes:
+        return self._pieces[token]
 
 
 def _read_pieces(file: Path) -> Iterator[bytes]:

@@ -1,23 +1,62 @@
 """The protocol that every recognizer follows, and the list of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from harken.daemon.speech.vocabulary import Expectation
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    fit: float
+    """The log of its probability by the sound alone."""
+
+
+@dataclass(frozen=True)
+class Known:
+    """What Harken knows just now that bears on the next words."""
+
+    names: tuple[str, ...] = ()
+    """Of timers, alarms and lists, and what is on the lists."""
+    asked: str = ""
+    """The kind of argument that it has just asked for, or `YES_OR_NO`."""
+    choices: tuple[str, ...] = ()
+    """Those that the question offered."""
+
+
+YES_OR_NO = "yes or no"
+NOTHING_KNOWN = Known()
+
+
+@dataclass(frozen=True)
+class Options:
+    threads: int = 1
+    language: str = "en"
+    phrases: tuple[str, ...] = ()
+    """An engine that can will listen for these alone."""
+    cancelled: Callable[[], bool] = bool
+    """Whether the readings at hand are no longer wanted. A slow engine then gives up, with none."""
 
 
 class Recognizer(Protocol):
     """Hears one utterance at a time, as 16 kHz 16-bit mono."""
 
-    def begin(self, phrases: Sequence[str] = ()) -> None:
-        """Forgets the last utterance. An engine that can will listen for `phrases` alone."""
+    def begin(self) -> None:
+        """Forgets the last utterance."""
 
     def feed(self, pcm: bytes) -> str:
         """Takes more of the utterance. Returns the words so far, if the engine knows them yet."""
 
-    def transcript(self) -> str:
-        """The best reading of everything fed. More may be fed afterwards, if the person goes on."""
+    def readings(self, expectation: "Expectation", heard: str = "") -> list[Reading]:
+        """What everything fed may say, best first. More may be fed afterwards, if the person goes on.
+
+        `heard` is what another recognizer made of it.
+        """
 
 
 @dataclass(frozen=True)
@@ -26,8 +65,8 @@ class Engine:
     hint_s: float
     """The shortest lull at which to ask for a transcript."""
 
-    def load(self, model: Path, threads: int) -> Recognizer:
-        recognizer: Recognizer = resolve_name(self.class_name)(model, threads)
+    def load(self, model: Path, options: Options) -> Recognizer:
+        recognizer: Recognizer = resolve_name(self.class_name)(model, options)
         return recognizer
 
 
@@ -35,6 +74,7 @@ ENGINES = {
     "moonshine": Engine("harken.daemon.speech.moonshine:Moonshine", hint_s=0.09),
     # A transcript closes Vosk's segment, so it must not be asked for in the gap inside a word.
     "vosk": Engine("harken.daemon.speech.vosk:Vosk", hint_s=0.19),
+    "whisper": Engine("harken.daemon.speech.whisper:Whisper", hint_s=0.12),
 }
 
 

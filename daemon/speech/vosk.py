@@ -1,38 +1,83 @@
 """Vosk, which spreads its work over the speech and gives partial results."""
 
 import json
+import math
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import vosk
+from rapidfuzz import fuzz
 
 from harken.daemon.speech.activity import RATE
+from harken.daemon.speech.recognizer import Options, Reading
+from harken.daemon.speech.vocabulary import Expectation
 
 UNKNOWN = "[unk]"
+CLEAR = -0.1
+ALIKE = 50
+"""A list forces any sound into its phrases, so its find must be spelt this much like the free reading."""
+LISTED = -0.5
+"""What being found only with the list costs a reading, in nats."""
 
 
 class Vosk:
-    def __init__(self, model: Path, threads: int) -> None:
+    def __init__(self, model: Path, options: Options) -> None:
         vosk.SetLogLevel(-1)
         self._model = vosk.Model(model_path=str(model))
+        self._phrases = options.phrases
+        # The large models have a fixed graph, and ignore a list.
+        self._takes_lists = any(model.rglob("Gr.fst"))
         self.begin()
 
-    def begin(self, phrases: Sequence[str] = ()) -> None:
-        # Always a new recognizer: changing a used one's grammar aborts the process.
-        # Without UNKNOWN, any sound would be forced into one of the phrases.
+    def begin(self) -> None:
+        self._decoding = Decoding(self._model, self._phrases)
+        self._pcm = bytearray()
+
+    def feed(self, pcm: bytes) -> str:
+        self._pcm += pcm
+        return self._decoding.feed(pcm)
+
+    def readings(self, expectation: Expectation, heard: str = "") -> list[Reading]:
+        """A doubtful reading is followed by one from a list of the expected phrases."""
+        free = self._decoding.finish()
+        if self._phrases or not (free.text and self._takes_lists) or free.fit > CLEAR:
+            return [free]
+        if not (hints := expectation.hints(free.text)):
+            return [free]
+        decoding = Decoding(self._model, hints)
+        decoding.feed(bytes(self._pcm))
+        listed = decoding.finish()
+        likeness = fuzz.ratio(*(unicodedata.normalize("NFD", each.text) for each in (free, listed)))
+        if decoding.met_unknown or not ALIKE <= likeness < 100:
+            return [free]
+        return [free, Reading(listed.text, free.fit + listed.fit + LISTED)]
+
+
+class Decoding:
+    """One utterance. Each needs a new recognizer: changing a used one's list aborts the process."""
+
+    def __init__(self, model: vosk.Model, phrases: Sequence[str]) -> None:
         grammar = [json.dumps([*map(str.lower, phrases), UNKNOWN], ensure_ascii=False)] if phrases else []
-        self._decoder = vosk.KaldiRecognizer(self._model, RATE, *grammar)
-        self._segments: list[str] = []
+        self._decoder = vosk.KaldiRecognizer(model, RATE, *grammar)
+        self._decoder.SetWords(True)
+        self._words: list[dict[str, Any]] = []
+
+    @property
+    def met_unknown(self) -> bool:
+        return any(each["word"] == UNKNOWN for each in self._words)
 
     def feed(self, pcm: bytes) -> str:
         if self._decoder.AcceptWaveform(pcm):
-            self._segments.append(json.loads(self._decoder.Result())["text"])
+            self._words += json.loads(self._decoder.Result()).get("result", ())
             return self._text()
         return self._text(json.loads(self._decoder.PartialResult())["partial"])
 
-    def transcript(self) -> str:
-        self._segments.append(json.loads(self._decoder.FinalResult())["text"])
-        return self._text()
+    def finish(self) -> Reading:
+        self._words += json.loads(self._decoder.FinalResult()).get("result", ())
+        return Reading(self._text(), sum(math.log(max(each["conf"], 0.01)) for each in self._words))
 
     def _text(self, partial: str = "") -> str:
-        return " ".join(word for word in " ".join([*self._segments, partial]).split() if word != UNKNOWN)
+        words = [*(each["word"] for each in self._words), *partial.split()]
+        return " ".join(word for word in words if word != UNKNOWN)

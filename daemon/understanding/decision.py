@@ -102,6 +102,8 @@ class Situation:
     follow_up: bool = False
     """Whether this was heard in the window after a reply, so that it may not be meant for Harken."""
     ringing: bool = False
+    misheard: bool = False
+    """Whether the recognizer doubts the words. Nothing then changes without a yes."""
 
 
 def clarification(call: Call, clarify: Clarify, waiting: Sequence[Call] = ()) -> Ask:

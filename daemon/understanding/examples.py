@@ -52,20 +52,20 @@ def lesson(owner: str, entry: Entry, parameters: Sequence[Parameter] = ()) -> Le
     most = max(1, min(SENTENCES_AN_EXAMPLE, SENTENCES_A_TOOL // len(examples)))
     for example in examples:
         expression = hassil.parse_sentence(as_template(example)).expression
-        drawn = [" ".join(_draw(expression, random).split()) for _ in range(DRAWS_FOR_FRAMES)]
+        drawn = [" ".join(draw(expression, random).split()) for _ in range(DRAWS_FOR_FRAMES)]
         outlines |= dict.fromkeys(drawn)
         filled = dict.fromkeys(SLOT.sub(lambda slot: random.choice(samples[slot[1]]), each) for each in drawn)
         sentences |= dict.fromkeys(cues.strip_courtesy(normalise(each)) for each in list(filled)[:most])
     return Lesson(list(outlines), list(sentences))
 
 
-def _draw(expression: hassil.Expression, random: Random) -> str:
+def draw(expression: hassil.Expression, random: Random) -> str:
     """One way to say it. hassil can list them all, but there may be millions."""
     match expression:
         case hassil.Alternative(items=items):
-            return _draw(random.choice(items), random)
+            return draw(random.choice(items), random)
         case hassil.Group(items=items):
-            return "".join(_draw(item, random) for item in items)
+            return "".join(draw(item, random) for item in items)
         case hassil.ListReference():
             return f"{{{expression.slot_name}}}"
     assert isinstance(expression, hassil.TextChunk)

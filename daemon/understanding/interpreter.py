@@ -52,8 +52,11 @@ class Interpreter:
         if cues.takes_back(clause.text, situation.pending is not None):
             return Decision("template", 1, then=Say(reply("never_mind")))
         if situation.pending and (decision := self._answer(situation.pending, clause, situation)):
-            return decision
+            doubted = situation.misheard and decision.calls
+            return Decision("template", 0, then=situation.pending) if doubted else decision
         matches = compound.requests(clause, replace(situation, pending=None), self._matcher)
+        if situation.misheard:
+            matches = [replace(match, exact=False, sure=False) for match in matches]
         return self._decide(matches, clause, situation)
 
     def _plainly(self, call: Call, *, exact: bool) -> Decision:

@@ -1,16 +1,17 @@
 """The recognizer's process. Each job names the whole utterance, so a new worker can carry on from any."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from harken.config.catalogue import Role
+from harken.config.schema import Settings
+from harken.daemon.agent.tool import ToolSpec
 from harken.daemon.models.store import Model
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import Recipe
-from harken.daemon.speech.activity import RATE
-from harken.daemon.speech.recognizer import ENGINES
-from harken.daemon.workers.loading import loading
-from harken.hardware.tape import SAMPLE_BYTES, Tape
+from harken.daemon.speech.recognizer import Known
+from harken.hardware.tape import Tape
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Feed:
 class Transcribe:
     start: int
     end: int
+    known: Known
 
 
 @dataclass(frozen=True)
@@ -34,23 +36,29 @@ class Partial:
 class Transcript:
     text: str
     end: int
+    sure: bool = True
 
 
-def recipe(model: Model, threads: int, phrases: Sequence[str], microphone: Tape) -> Recipe:
-    load = partial(RecognizerEngine, model, threads, phrases, microphone)
-    return Recipe("speech", load, niceness=1, fds=microphone.fds)
+def recipe(
+    settings: Settings, models: Mapping[Role, Model], specs: Sequence[ToolSpec], microphone: Tape
+) -> Recipe:
+    load = partial(RecognizerEngine, settings, models, specs, microphone)
+    return Recipe("speech", load, patience=14, niceness=1, fds=microphone.fds)
 
 
 class RecognizerEngine:
     def __init__(
-        self, model: Model, threads: int, phrases: Sequence[str], microphone: Tape, port: Port
+        self,
+        settings: Settings,
+        models: Mapping[Role, Model],
+        specs: Sequence[ToolSpec],
+        microphone: Tape,
+        port: Port,
     ) -> None:
-        with loading(model):
-            self._recognizer = ENGINES[model.engine].load(model.path, threads)
-            # The first run is the slowest, so nobody should wait for it.
-            self._recognizer.feed(bytes(RATE // 4 * SAMPLE_BYTES))
-            self._recognizer.transcript()
-        self._phrases = phrases
+        from harken.daemon.transcriber import open_hearing
+
+        self._hearing = open_hearing(settings, models, specs, port.cancelled)
+        self._hearing.warm_up()
         self._microphone = microphone
         self._port = port
         self._start = self._fed = -1
@@ -58,12 +66,13 @@ class RecognizerEngine:
 
     def work(self, job: Feed | Transcribe) -> None:
         if job.start != self._start:
-            self._recognizer.begin(self._phrases)
+            self._hearing.begin()
             self._start = self._fed = job.start
-        words = self._recognizer.feed(self._microphone.read(self._fed, max(self._fed, job.end)))
+        words = self._hearing.feed(self._microphone.read(self._fed, max(self._fed, job.end)))
         self._fed = max(self._fed, job.end)
         if isinstance(job, Transcribe):
-            self._port.send(Transcript(self._recognizer.transcript(), job.end))
+            text, sure = self._hearing.transcript(job.known)
+            self._port.send(Transcript(text, job.end, sure))
         elif words and words != self._partial:
             self._port.send(Partial(words))
         self._partial = words

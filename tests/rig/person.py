@@ -11,6 +11,8 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from harken.daemon.models import store
 from harken.daemon.speech.moonshine import Moonshine
 from harken.daemon.speech.onnx import open_session
+from harken.daemon.speech.recognizer import Options
+from harken.daemon.speech.vocabulary import Expectation
 from tests.rig.room import AUDIBLE, RATE
 
 VOICE = "en_US-john-medium"
@@ -27,7 +29,7 @@ def _voice(name):
 
 @cache
 def _ear():
-    return Moonshine(store.locate("speech", "moonshine-tiny-en").path, 2)
+    return Moonshine(store.locate("speech", "moonshine-tiny-en").path, Options(threads=2))
 
 
 def speech(*parts, voice=VOICE, rate=RATE):
@@ -50,7 +52,7 @@ def words_in(samples):
     """What a listener makes of a stretch of the tape, in lower case."""
     _ear().begin()
     _ear().feed(soxr.resample(_trim(samples, RATE // 5), RATE, 16_000).tobytes())
-    return _ear().transcript().lower()
+    return "".join(reading.text for reading in _ear().readings(Expectation())[:1]).lower()
 
 
 def _trim(samples, margin):

@@ -9,6 +9,8 @@ import pytest
 import soundfile
 import soxr
 
+from harken.daemon.speech.recognizer import Options
+from harken.daemon.speech.vocabulary import Expectation, Subject, Vocabulary
 from harken.daemon.speech.vosk import Vosk
 from tests.rig.daemon import Daemon
 from tests.rig.person import silence
@@ -26,7 +28,7 @@ def korean(text, rate):
 
 @pytest.fixture(scope="module")
 def vosk():
-    return Vosk(MODEL, threads=1)
+    return Vosk(MODEL, Options(phrases=(HELLO, THANKS, MUSIC, 'a "quoted] phrase')))
 
 
 def feed(vosk, text):
@@ -34,29 +36,41 @@ def feed(vosk, text):
     return [vosk.feed(piece.tobytes()) for piece in np.array_split(samples, 12)]
 
 
+def transcript(vosk):
+    return vosk.readings(Expectation())[0].text
+
+
 def test_it_gives_partial_results_and_then_the_phrase(vosk):
-    vosk.begin([HELLO, THANKS, MUSIC])
+    vosk.begin()
 
     assert any(feed(vosk, THANKS))
-    assert vosk.transcript() == THANKS
+    assert transcript(vosk) == THANKS
 
 
 def test_speech_that_resumes_after_a_transcript_is_added_to_it(vosk):
-    vosk.begin([HELLO, THANKS, MUSIC])
+    vosk.begin()
     feed(vosk, HELLO)
-    vosk.transcript()
+    transcript(vosk)
     feed(vosk, THANKS)
 
-    assert vosk.transcript() == f"{HELLO} {THANKS}"
+    assert transcript(vosk) == f"{HELLO} {THANKS}"
 
 
-def test_the_phrases_can_change_in_the_middle_of_an_utterance(vosk):
-    vosk.begin([HELLO, THANKS])
+def test_a_new_utterance_can_begin_in_the_middle_of_one(vosk):
+    vosk.begin()
     feed(vosk, THANKS)
-    vosk.begin([HELLO, 'a "quoted] phrase'])
-    feed(vosk, THANKS)
+    vosk.begin()
+    feed(vosk, HELLO)
 
-    assert THANKS not in vosk.transcript()
+    assert transcript(vosk) == HELLO
+
+
+def test_with_no_list_a_doubtful_reading_is_tried_against_the_expected_phrases():
+    vosk, phrases = Vosk(MODEL, Options(language="ko")), (HELLO, THANKS, MUSIC)
+    feed(vosk, HELLO)
+    free, listed = vosk.readings(Expectation(Vocabulary.of(Subject(phrases, phrases))))
+
+    assert free.text != listed.text == HELLO
 
 
 def test_the_daemon_hears_with_vosk(folder, room):

@@ -67,16 +67,20 @@ class Ear(Engine):
 
 
 class Recognizer(Engine):
+    sure = True
+    known = None
+
     def __init__(self, world):
         self._world = world
 
     def work(self, job):
         if isinstance(job, recognizer.Transcribe):
+            self.known = job.known
             yield 0.02
             said = [
                 s.text for s in self._world.spoken if s.start < job.end / RATE and s.end > job.start / RATE
             ]
-            yield recognizer.Transcript(" ".join(said), job.end)
+            yield recognizer.Transcript(" ".join(said), job.end, self.sure)
 
 
 class Mind(Engine):

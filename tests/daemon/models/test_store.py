@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harken.config import paths
-from harken.config.catalogue import ROLES, Entry, catalogue
+from harken.config.catalogue import ROLES, Entry, catalogue, kind_of
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon.models import layout, store
@@ -73,7 +73,7 @@ def test_a_mistyped_name_gets_the_nearest():
 @pytest.mark.parametrize("role", ROLES)
 def test_a_path_that_is_no_model_says_what_is_wanted(role, tmp_path):
     for path in (tmp_path, tmp_path / "absent"):
-        with pytest.raises(HarkenError, match=layout.EXPECTED[role]):
+        with pytest.raises(HarkenError, match=layout.EXPECTED[kind_of(role)]):
             store.locate(role, str(path))
 
 

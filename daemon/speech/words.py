@@ -1,0 +1,26 @@
+"""The words of a transcript, whatever its case and punctuation. It is cheap enough to run at every token."""
+
+import re
+
+Words = tuple[str, ...]
+
+ANY_NUMBER = "#"
+
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_LARGE = "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+_DIGITS = dict(zip(f"{_SMALL} {_LARGE}".split(), map(str, (*range(20), *range(20, 100, 10))), strict=True))
+_WORD = re.compile(rf"\d+|[^\W\d]+|{ANY_NUMBER}")
+
+
+def words_of(text: str) -> Words:
+    text = text.lower().replace("'s", " is").replace("'d", " would").replace("'", "")
+    return tuple(_WORD.findall(text.replace("%", " percent")))
+
+
+def is_number(word: str) -> bool:
+    return word in _DIGITS or word.isdigit() or word == ANY_NUMBER
+
+
+def in_digits(words: Words) -> Words:
+    """ "Twelve" and "12" are one reading."""
+    return tuple(_DIGITS.get(word, word) for word in words)

@@ -1,0 +1,32 @@
+import pytest
+from hypothesis import given, strategies
+
+from harken.daemon.speech.endpoint import AFTER_FRAGMENT_S, AFTER_QUESTION_S, is_speech, pause_needed
+
+
+@pytest.mark.parametrize(
+    "text", ["Set a timer for", "Set a timer for.", "Add milk and", "What is?", "I'd like a", "Can I have"]
+)
+def test_a_pause_for_thought_is_waited_out(text):
+    assert pause_needed(text, complete=True) == AFTER_FRAGMENT_S > 0.7
+
+
+def test_a_question_and_a_complete_command_end_soonest():
+    assert pause_needed("Where is Lima?") == pause_needed("Stop.", complete=True) == AFTER_QUESTION_S
+    assert pause_needed("Add milk to the list.") > AFTER_QUESTION_S
+
+
+def test_in_another_language_only_punctuation_counts():
+    texts = ["Wo liegt Lima?", "Ich weiß was.", "Ich möchte…"]
+    question, statement, fragment = (pause_needed(text, language="de") for text in texts)
+
+    assert question < statement < fragment
+
+
+def test_what_recognizers_make_of_a_breath_is_not_speech():
+    assert not any(map(is_speech, ["", "You", "Um, uh.", "..."]))
+
+
+@given(strategies.text(), strategies.sampled_from(["en", "ko"]))
+def test_any_text_ends_its_turn_in_the_end(text, language):
+    assert AFTER_QUESTION_S <= pause_needed(text, language=language) <= AFTER_FRAGMENT_S
