@@ -1,7 +1,7 @@
 # Every target first does the set-up that it needs. `make run ARGS="--set listen.mode=open"` passes options on.
 BIN := .venv/bin
 
-.PHONY: setup run demo test lint docs clean install deb image test-deb test-image
+.PHONY: setup run demo test lint docs bench clean install deb image test-deb test-image
 .DELETE_ON_ERROR:
 
 setup: .venv/.run  ## Install system packages, a virtual environment and the models
@@ -24,6 +24,16 @@ lint: .venv/.test
 
 docs: .venv/.run  ## Regenerate the diagrams and the table of settings
 	$(BIN)/python docs/generate.py
+
+bench: .venv/.bench setup  ## Time the replies beside Pipecat's (ARGS may name recordings), then each interface
+	$(BIN)/python -m benchmarks.reply --peer .venv/pipecat/bin/python --plot docs/reply-time.png $(ARGS)
+	$(BIN)/python -m benchmarks.interfaces
+
+.venv/.bench: .venv/.test
+	$(BIN)/pip install --quiet matplotlib
+	$(BIN)/python -m venv .venv/pipecat
+	.venv/pipecat/bin/pip install --quiet --requirement benchmarks/pipecat.txt
+	touch $@
 
 # Packages and images. Each slow step is kept in build/, and done again only when its inputs change.
 ARCH ?= $(shell dpkg --print-architecture)
