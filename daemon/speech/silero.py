@@ -5,10 +5,14 @@ import os
 import numpy as np
 
 # Silero misses short words at 20 dB below full scale, and most speech at 40 dB, so quiet input is turned up.
-LOUD_ENOUGH = 0.7
+USUAL_FLOOR = 0.005
+"""The level to which the background is brought. Any louder, and short words are missed again."""
 MOST_GAIN = 30
-PEAK_DECAY = 0.995
-"""For each frame, which halves it in about four seconds."""
+HIGHEST_PEAK = 0.9
+# For each frame: the floor doubles in a second, and the peak halves in four.
+FLOOR_RISE, PEAK_DECAY = 1.02, 0.995
+RUMBLE = np.hanning(161) / np.hanning(161).sum()
+"""Averaging with this leaves what is below about 100 Hz, which hides short words from Silero too."""
 
 
 class Silero:
@@ -21,7 +25,7 @@ class Silero:
         del os.environ["OMP_THREAD_LIMIT"]
         self._model = SileroVoiceActivityDetector()
         self.reset = self._model.reset
-        self._peak = 0.0
+        self._floor, self._peak = 1.0, 0.0
 
     def judge(self, frame: bytes) -> tuple[float, float]:
         """How likely it is to be speech, and its level."""
@@ -30,5 +34,7 @@ class Silero:
             self.reset()
             return 0, 0
         self._peak = max(self._peak * PEAK_DECAY, float(np.abs(samples).max()))
-        gain = min(MOST_GAIN, max(1, LOUD_ENOUGH / self._peak))
-        return self._model.process_samples((samples * gain).tolist()), float(np.linalg.norm(samples))
+        self._floor = min(self._floor * FLOOR_RISE, float(samples.std()) + 1e-6)
+        gain = max(1, min(MOST_GAIN, USUAL_FLOOR / self._floor, HIGHEST_PEAK / self._peak))
+        voice = (samples - np.convolve(samples, RUMBLE, "same")) * gain
+        return self._model.process_samples(voice.tolist()), float(np.linalg.norm(samples))

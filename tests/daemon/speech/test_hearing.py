@@ -56,6 +56,10 @@ def test_a_command_is_heard_in_noise_and_from_afar(hearing, trouble):
     assert plain(hearing.hear(said("Pause the timer.", **trouble)).text) == "pause the timer"
 
 
+def test_a_faint_word_counts_as_speech():
+    assert recording.speech_in(np.frombuffer(said("Stop.", gain=0.005, noise=300), np.int16), 0.5).size
+
+
 def test_an_unusual_word_is_heard_once_it_is_on_a_list(hearing):
     request = said("Take the gnocchi off the list.")
 
