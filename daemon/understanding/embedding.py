@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
+from harken.daemon.models.manifest import sha256
 from harken.daemon.speech.onnx import open_session
 
 Vectors = NDArray[np.float32]
@@ -26,7 +27,7 @@ def _load(model: Path, identity: str) -> tuple[Any, InferenceSession]:
 class Embedder:
     def __init__(self, folder: Path) -> None:
         model = min(folder.glob("*.onnx"))
-        self.identity = f"{model} {model.stat().st_size} {model.stat().st_mtime_ns}"
+        self.identity = sha256(model)  # Not its path or date: an image brings what was learnt elsewhere.
         self._tokenizer, self._session = _load(model, self.identity)
         self._inputs = [each.name for each in self._session.get_inputs()]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import soundfile
 
+from harken.daemon.models import store
 from harken.daemon.models.manifest import sha256
 from tests.rig.person import speech
 from tests.rig.room import RATE
@@ -22,7 +23,7 @@ computer = "pi4"
 timezone = "Europe/Oslo"
 listen.mode = "button"
 log.transcripts = true
-models.threads = 1
+models = { threads = 1, llm = "/small.gguf" }
 audio = { input = "(hw:0,0)", buffer_ms = 50 }
 gpio = { chip = "9030000.pl061", button = 3, pressed = "high" }
 """
@@ -43,6 +44,9 @@ def second_boot(card):
     notepad.write_text(SETTINGS, encoding="utf-16", newline="\r\n")
     soundfile.write(question, speech("What is the capital of France?"), RATE)
     subprocess.run(["mcopy", "-i", f"{card}@@8M", notepad, question, "::"], check=True)
+    # On the guest's one slow core, a batch of the Pi 4's own model takes so long that it counts as a hang.
+    small = store.fetch(store.locate("llm", "smollm2-135m")).path
+    subprocess.run(["debugfs", "-wR", f"write {small} small.gguf", f"{card}?offset={72 << 20}"], check=True)
     with Guest(card, BASE) as guest:
         guest.wait_for_entry("HARKEN_EVENT=start")
     with Guest(card, BASE) as guest:

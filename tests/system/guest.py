@@ -7,7 +7,7 @@ import subprocess
 import time
 
 # The guest's clock counts instructions, one a nanosecond. However slow the emulation, Harken's timeouts
-# then see a computer that is somewhat slower than a Pi 4.
+# then see a steady computer, about as fast as one core of a Pi 4.
 MACHINE = "-M virt -cpu cortex-a72 -m 2G -icount shift=0,sleep=off -nic none -display none"
 KERNEL_OPTIONS = (
     "root=PARTUUID=4841524b-02 rw quiet loglevel=1 console=ttyAMA0 systemd.show_status=0 "
