@@ -60,6 +60,11 @@ class Attention:
     missed: bool
 
 
+@dataclass(frozen=True)
+class ToolsChanged:
+    """The toolbox has taken a new offer."""
+
+
 def describe(timings_ms: dict[str, int]) -> str:
     stages = sorted(timings_ms.items(), key=lambda stage: stage[1])
     return ", ".join(f"{stage.replace('_', ' ')} {ms} ms" for stage, ms in stages)

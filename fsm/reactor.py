@@ -52,6 +52,7 @@ REACTOR = Table(
         Row(ANY, "Concluded", STAY, "remember brief_listener prime"),
         Row(ANY, "Lapse", STAY, "lapse brief_listener"),
         Row(ANY, "Loaded", STAY, "note_model prime"),
+        Row(ANY, "ToolsChanged", STAY, "learn_tools"),
         Row(ANY, "Trimmed", STAY, "trim"),
         # The subagents borrow the model through its owner.
         Row(ANY, "Ponder", STAY, "lend_model"),

@@ -11,6 +11,7 @@ from harken.daemon.agent.persona import within_reach
 from harken.daemon.agent.results import Result
 from harken.daemon.agent.run import Answer, End, Plan, Run
 from harken.daemon.agent.tool import Call
+from harken.daemon.events import ToolsChanged
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -88,11 +89,13 @@ class Request:
 class Reactor(Actor):
     table = REACTOR
     parts = ("llm", "meaning")
+    subscriptions = (ToolsChanged,)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
         self._settings = kit.settings.conversation
         self._context = kit.context
+        self._kit = kit
         self._specs = {spec.name: spec for spec in kit.toolbox.specs}
         self._llm = self.start_pool(llm.recipe(kit.models["llm"], kit.settings, kit.cores))
         self._mind = self.start_pool(mind.recipe(kit.models["meaning"], kit.toolbox.specs))
@@ -105,6 +108,12 @@ class Reactor(Actor):
 
     def timeout(self) -> float | None:
         return self._settings.forget_after_minutes * 60 if self.state == "idle" else super().timeout()
+
+    def learn_tools(self, _: ToolsChanged) -> None:
+        """The old worker decides until the new one has learnt, so a withdrawn tool's spec is still needed."""
+        specs = self._kit.toolbox.specs
+        self._specs = self._specs | {spec.name: spec for spec in specs}
+        self._mind.renew(mind.recipe(self._kit.models["meaning"], specs))
 
     # From words to a plan
 

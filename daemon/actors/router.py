@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from harken.daemon.actors import agents, reactor, subagents
 from harken.daemon.agent.results import Failure, Result, attempt, outcome_of
-from harken.daemon.agent.tool import Call, Reply
+from harken.daemon.agent.tool import Call, Refusal, Reply, Tool, ToolSpec
 from harken.daemon.events import ToolRan, TurnEnded
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
@@ -17,6 +17,16 @@ from harken.fsm.router import ROUTER
 MOST_AT_ONCE = 3
 HUNG = Failure("Sorry, that is taking too long, and I don't know if it worked.")
 JAMMED = Failure("Sorry, that is still stuck from the last time.")
+
+
+class Withdrawn(Tool):
+    """Stands in for a tool that a link has taken back since it was chosen."""
+
+    def run(self, *_: object, **__: object) -> Reply:
+        raise Refusal("Sorry, I can't do that any more.")
+
+
+WITHDRAWN = Withdrawn(ToolSpec("withdrawn", "Refuses."), str)
 
 
 @dataclass(frozen=True)
@@ -43,17 +53,18 @@ class Router(Actor):
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
-        self._tools = kit.toolbox.tools
+        self._toolbox = kit.toolbox
         self._context = kit.context
         self._device = kit.device
         self._threads: Counter[str] = Counter()
         self._awaited = Running(Call(""), NO_TURN, 0)
+        self._tool: Tool = WITHDRAWN
 
     def timeout(self) -> float | None:
-        return self._tools[self._awaited.call.tool].timeout if self.state == "busy" else None
+        return self._tool.timeout if self.state == "busy" else None
 
     def is_background(self, route: Route) -> bool:
-        return self._tools[route.call.tool].spec.route == "background"
+        return self._find(route.call).spec.route == "background"
 
     def hand_over(self, route: Route) -> None:
         self.send(subagents.Start(route.call))
@@ -66,11 +77,12 @@ class Router(Actor):
 
     def start_call(self, route: Route) -> None:
         call = route.call
+        self._tool = tool = self._find(call)
         self._awaited = running = Running(call, self.envelope.turn, self.clock.now())
         self._threads[call.tool] += 1
 
         def run() -> None:
-            self.send(Returned(running, attempt(self._tools[call.tool], self._context, call)), turn=NO_TURN)
+            self.send(Returned(running, attempt(tool, self._context, call)), turn=NO_TURN)
 
         self.system.run_aside(run, name=call.tool)
 
@@ -86,7 +98,7 @@ class Router(Actor):
 
     def answer(self, returned: Returned) -> None:
         running, result = returned.running, returned.result
-        if isinstance(result, Reply) and self._tools[running.call.tool].spec.route == "transfer":
+        if isinstance(result, Reply) and self._tool.spec.route == "transfer":
             self.send(agents.Transfer(result.text), turn=running.turn)
         else:
             self.send(reactor.Ran(result), turn=running.turn)
@@ -102,3 +114,6 @@ class Router(Actor):
 
     def note_reply(self, ended: TurnEnded) -> None:
         self._device.reply = ended.reply or self._device.reply
+
+    def _find(self, call: Call) -> Tool:
+        return self._toolbox.tools.get(call.tool, WITHDRAWN)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from harken.daemon.runtime.messages import NO_TURN, Envelope, Health, JobFailed
 from harken.daemon.runtime.port import UNASKED, Signal
-from harken.daemon.runtime.worker import Outcome, Recipe
+from harken.daemon.runtime.worker import Outcome, Recipe, Worker
 
 if TYPE_CHECKING:
     from harken.daemon.runtime.actor import Actor
@@ -32,6 +32,8 @@ class Pool:
         self._lock = Lock()
         self._closed = False
         self._workers = [self._system.start_worker(recipe, self._collect) for _ in range(size)]
+        self._successors: list[Worker] = []
+        self._retired: list[Worker] = []
 
     @property
     def pids(self) -> list[int]:
@@ -46,31 +48,59 @@ class Pool:
         number = self._system.next_id()
         with self._lock:
             self._tickets[number] = Ticket(job, self._owner.envelope.turn if turn is None else turn)
-        if not any(w.submit(number, job) for w in sorted(self._workers, key=lambda w: len(w.jobs))):
+            taken = any(w.submit(number, job) for w in sorted(self._workers, key=lambda w: len(w.jobs)))
+        if not taken:
             self._advance(number, JobFailed(job), finished=True)
 
     def cancel(self) -> None:
         """Stops every job so far. No more of their results are sent."""
         with self._lock:
             self._tickets.clear()
-        for worker in self._workers:
+        for worker in (*self._retired, *self._workers):
             worker.cancel(self._system.next_id())
 
     def replace(self) -> None:
         for worker in self._workers:
             worker.kill()
 
+    def renew(self, recipe: Recipe) -> None:
+        """Loads new workers beside these, which serve until the first of those is ready. No job is lost."""
+
+        def collect(outcome: Outcome) -> None:
+            with self._lock:
+                if outcome.signal is Signal.READY and self._successors is successors:
+                    self._retired += self._workers
+                    self._workers, self._successors = successors, []
+                    log.info("The %s worker is renewed", self.name, extra={"HARKEN_EVENT": "worker.renewed"})
+            self._collect(outcome)
+
+        with self._lock:
+            for overtaken in self._successors:
+                overtaken.close()
+            self._successors = successors = [
+                self._system.start_worker(recipe, collect) for _ in self._workers
+            ]
+
     def close(self) -> None:
         self._closed = True
-        for worker in self._workers:
-            worker.close()
+        with self._lock:
+            for worker in (*self._retired, *self._workers, *self._successors):
+                worker.close()
+
+    def _release_retired(self) -> None:
+        with self._lock:
+            for worker in [worker for worker in self._retired if not worker.jobs]:
+                worker.close()
+                self._retired.remove(worker)
 
     def _collect(self, outcome: Outcome) -> None:
         """Runs on a worker's thread. While it waits for the owner, so does the worker's stream."""
         while not (self._closed or self._owner.cell.mailbox.wait_for_room(timeout=1)):
             pass
         signal, number, payload = outcome
-        if signal is Signal.RESULT and number == UNASKED:
+        if isinstance(payload, Health):  # Of something that the worker relies on.
+            self._system.publish(self._wrap(payload))
+        elif signal is Signal.RESULT and number == UNASKED:
             self._system.post(self._owner.name, self._wrap(payload))
         elif number == UNASKED:
             self._system.publish(self._wrap(Health(self.name, str(payload or ""))))
@@ -86,6 +116,7 @@ class Pool:
             }
             log.warning("%s failed: %s", type(ticket.job).__name__, payload, extra=fields)
             self._advance(number, JobFailed(ticket.job), finished=True)
+        self._release_retired()
 
     def _advance(self, number: int, *results: object, finished: bool = False) -> None:
         """Sends on whatever no earlier job is holding back."""

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from harken.config import paths
@@ -39,18 +39,39 @@ log = logging.getLogger(__name__)
 SKILLS = (timers, alarms, reminders, lists, memory, clock, arithmetic, units, volume)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Toolbox:
     tools: Mapping[str, Tool]
+    """Replaced whole when it changes, so any thread may read it."""
     failed_plugins: Mapping[str, str]
     """Why each did not load, by name."""
     background_agents: tuple[BackgroundAgent, ...] = ()
     hooks: tuple[Hook, ...] = ()
     agents: tuple[Agent, ...] = (Agent(FIRST),)
+    _offered: dict[str, set[str]] = field(default_factory=dict, init=False)
 
     @property
     def specs(self) -> tuple[ToolSpec, ...]:
         return tuple(tool.spec for tool in self.tools.values())
+
+    def offer(self, source: str, tools: Iterable[Tool]) -> bool:
+        """Replaces the tools that `source` offered before. If this is true, publish `ToolsChanged`."""
+        before, own = self.specs, self._offered.get(source, set())
+        others = {name: tool for name, tool in self.tools.items() if name not in own}
+        taken: dict[str, Tool] = {}
+        for tool in tools:
+            if (name := tool.spec.name) in others or name in taken:
+                log.warning("The %s's tool %s is left out: that name is taken", source, name)
+            else:
+                taken[name] = tool
+        self._offered[source] = set(taken)
+        # In one order however they arrived, since what has been learnt is filed under all the tools.
+        offered = sorted(name for names in self._offered.values() for name in names)
+        every = others | taken
+        self.tools = {
+            name: every[name] for name in (*(name for name in others if name not in offered), *offered)
+        }
+        return self.specs != before
 
 
 def load_tools(settings: Settings, *given: Tool | Agent) -> Toolbox:

@@ -5,6 +5,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
 from harken.daemon.runtime.actor import Actor
@@ -30,8 +31,12 @@ class Owner(Actor):
                 return message
 
     def start_toys(self, size=1, needs="", patience=10):
-        env = {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[3]), *sys.path])}
-        return self.start_pool(Recipe("toy", partial(Toy, needs), patience, env=env), size)
+        return self.start_pool(toy(needs, patience), size)
+
+
+def toy(needs="", patience=10):
+    env = {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[3]), *sys.path])}
+    return Recipe("toy", partial(Toy, needs), patience, env=env)
 
 
 @pytest.fixture
@@ -110,3 +115,18 @@ def test_cancelling_stops_a_running_job(owner):
     pool.submit(("echo", "after", 0))
 
     assert owner.next(tuple)[0] == "after"
+
+
+def test_a_renewed_pool_serves_all_along_and_loses_no_job(owner, tmp_path):
+    pool = owner.start_toys()
+    pool.renew(toy(needs=str(tmp_path / "never")))
+    pool.submit(("echo", "while its successor cannot load", 0))
+    _, old = owner.next()
+
+    pool.submit(("echo", "under way", 1))
+    pool.renew(toy())
+    wait_for(lambda: pool.pids != [old], "the successor")
+    pool.submit(("echo", "next", 0))
+
+    assert [owner.next(), owner.next()] == [("under way", old), ("next", *pool.pids)]
+    wait_for(lambda: not psutil.pid_exists(old), "the old worker to end")
