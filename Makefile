@@ -1,7 +1,7 @@
 # Every target first does the set-up that it needs. `make run ARGS="--set listen.mode=open"` passes options on.
 BIN := .venv/bin
 
-.PHONY: setup run demo test lint docs bench clean install deb image test-deb test-image
+.PHONY: setup run demo test test-links lint docs bench clean install deb image test-deb test-image
 .DELETE_ON_ERROR:
 
 setup: .venv/.run  ## Install system packages, a virtual environment and the models
@@ -15,6 +15,10 @@ demo: .venv/.run  ## Hold a spoken exchange with no hardware
 
 test: .venv/.test setup lint  ## Run every check
 	$(BIN)/pytest $(ARGS)
+
+test-links: .venv/.test setup  ## Install every link's real server, also the slow ones, and test against them
+	tests/rig/servers.sh all
+	$(BIN)/pytest -m '' tests/daemon/links tests/scenarios/test_links*.py tests/scenarios/test_home_assistant.py $(ARGS)
 
 lint: .venv/.test
 	$(BIN)/ruff check

@@ -12,6 +12,7 @@ from harken.config.agents import Agent, SpokenName
 from harken.config.background import DeviceHealth, Watchers
 from harken.config.catalogue import ROLES, Role
 from harken.config.commands import Commands
+from harken.config.links import Links
 from harken.config.outputs import Outputs
 from harken.config.section import Section
 from harken.config.tasks import Tasks
@@ -164,6 +165,7 @@ class Settings(Section):
     terminal: Terminal = Field(default_factory=Terminal)
     health: DeviceHealth = Field(default_factory=DeviceHealth)
     watchers: Watchers = ()
+    links: Links = Field(default_factory=Links)
     commands: Commands = ()
     tasks: Tasks = ()
     agents: tuple[Agent, ...] = ()

@@ -14,6 +14,7 @@ from harken.daemon.actors import (
     agents,
     gateway,
     host,
+    links,
     listener,
     notifier,
     panel,
@@ -28,6 +29,7 @@ from harken.daemon.actors import (
 from harken.daemon.control.server import ControlServer
 from harken.daemon.device import LiveDevice
 from harken.daemon.kit import Kit
+from harken.daemon.links.configured import ToolLinks
 from harken.daemon.models import lineup, store
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.clock import SystemClock
@@ -54,6 +56,7 @@ ACTORS = (
     session.Session,
     notifier.Notifier,
     panel.Panel,
+    links.Links,
     gateway.Gateway,
 )
 
@@ -83,11 +86,13 @@ def running(settings: Settings, card: Card | None = None) -> Iterator[Daemon]:
     pins = pin_factory(settings) if settings.outputs else None
     # The server comes first, so that a second daemon is refused before it touches a pin or the database.
     with ControlServer() as server, closing(Context.open(settings, device, pins)) as context:
-        toolbox = load_tools(settings)
+        toolbox, linked = load_tools(settings), ToolLinks(settings.links)
+        for link in linked.all:
+            toolbox.offer(link.server.part, link.remembered_tools())
         models = lineup.fetch(settings)
         _log_start(context, models)
         card = card or PortAudioCard(settings.audio)
-        kit = Kit(settings, models, card, toolbox, context, device, dict(_voices(toolbox)))
+        kit = Kit(settings, models, card, toolbox, context, device, dict(_voices(toolbox)), links=linked)
         root = system.create(stage.Stage, kit, ACTORS)
         daemon = Daemon(system, root)
         root.begin()  # Here, so that every actor has its address before the first client comes.
@@ -99,6 +104,7 @@ def running(settings: Settings, card: Card | None = None) -> Iterator[Daemon]:
         finally:
             daemon.stop()
             journal.note_exit("clean" if daemon.wait() else "failed")
+            linked.close()
 
 
 def _voices(toolbox: Toolbox) -> Iterator[tuple[str, store.Model]]:

@@ -1,5 +1,6 @@
 """The running daemon as tools see it. Their wishes become messages."""
 
+import re
 from dataclasses import dataclass
 
 from harken.daemon.agent.kinds import JSON
@@ -52,7 +53,8 @@ class LiveDevice:
         return self.reply
 
     def problems(self) -> list[str]:
-        return [f"My {SPOKEN_PARTS.get(part, part)} isn't working." for part in sorted(self.broken_parts)]
+        names = (SPOKEN_PARTS.get(part) or re.sub(r"[._]", " ", part) for part in sorted(self.broken_parts))
+        return [f"My {name} isn't working." for name in names]
 
     def tasks(self) -> tuple[TaskStatus, ...]:
         return self.running

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from harken.config.catalogue import Role
 from harken.config.schema import Settings
 from harken.daemon.device import LiveDevice
+from harken.daemon.links.configured import ToolLinks
 from harken.daemon.models.store import Model
 from harken.daemon.skills.context import Context
 from harken.daemon.skills.toolbox import Toolbox
@@ -30,3 +31,4 @@ class Kit:
     """Longer than the longest utterance and the time that it takes to transcribe."""
     voice: Tape = field(default_factory=lambda: Tape(SLOTS * SLOT_SAMPLES))
     cores: Cores = field(default_factory=Cores)
+    links: ToolLinks = field(default_factory=ToolLinks)

@@ -47,6 +47,7 @@ LISTENER = Table(
         Row(ANY, "JobFailed", STAY, "watch_later", when="lost_ear"),
         Row(f"{ATTENTIVE} holding", "Rewatch", STAY, "watch"),
         Row(ANY, "Asked", STAY, "expect"),
+        Row(ANY, "ToolsChanged", STAY, "learn_tools"),
         Row(ANY, "Partial", STAY, "show"),
         # What the workers had sent before they heard of a change.
         *(Row(ANY, event) for event in ["Voiced", "Lull", "Transcript", "JobFailed", "Rewatch"]),

@@ -9,6 +9,7 @@ work=${1:-run}
 case $work in
 test)
   packages+=(pulseaudio pulseaudio-utils espeak-ng systemd-container git tmux device-tree-compiler fdisk e2fsprogs mtools)
+  packages+=(mosquitto openssl)
   extras+=(dev)
   ;;
 install) packages+=(device-tree-compiler) ;;
@@ -68,3 +69,4 @@ if [[ $work == install ]]; then
   exec "${as_root[@]}" packaging/install.sh "$(realpath .venv/bin/python)" build/wheels
 fi
 .venv/bin/pip install --constraint packaging/constraints.txt --editable ".${extras[*]:+[$(IFS=,; echo "${extras[*]}")]}"
+[[ $work != test ]] || tests/rig/servers.sh

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 from harken.daemon.actors import session
-from harken.daemon.events import Heard
+from harken.daemon.events import Heard, ToolsChanged
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import JobFailed, Timeout
+from harken.daemon.runtime.worker import Recipe
 from harken.daemon.speech.activity import LEAD_IN, RATE, Lull, Voiced
 from harken.daemon.speech.endpoint import is_speech, pause_needed
 from harken.daemon.speech.recognizer import Known, hint_seconds
-from harken.daemon.workers import ear, recognizer
+from harken.daemon.workers import ear, recognizer, remote_recognizer
 from harken.fsm.listener import LISTENER
 
 FEED_STEP = RATE // 8
@@ -75,16 +76,15 @@ class Utterance:
 class Listener(Actor):
     table = LISTENER
     parts = ("speech", "ear")
+    subscriptions = (ToolsChanged,)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
         self._settings = settings = kit.settings.listen
         self._microphone = kit.microphone
-        self._context, self._language = kit.context, kit.settings.language
+        self._kit, self._context, self._language = kit, kit.context, kit.settings.language
         self._hint_s = hint_seconds(kit.models["speech"].engine)
-        self._recognizer = self.start_pool(
-            recognizer.recipe(kit.settings, kit.models, kit.toolbox.specs, kit.microphone)
-        )
+        self._recognizer = self.start_pool(self._recipe())
         self._ear = self.start_pool(ear.recipe(kit.microphone, settings.sensitivity))
         self._utterance: Utterance | None = None
         self._prompted_at: float | None = None
@@ -207,3 +207,11 @@ class Listener(Actor):
         text = self._current.text
         needed = pause_needed(text, complete=text == self._current.complete_text, language=self._language)
         return lull.settled and lull.seconds >= needed * self._settings.patience
+
+    def learn_tools(self, _: ToolsChanged) -> None:
+        self._recognizer.renew(self._recipe())
+
+    def _recipe(self) -> Recipe:
+        kit = self._kit
+        own = recognizer.recipe(kit.settings, kit.models, kit.toolbox.specs, kit.microphone)
+        return remote_recognizer.recipe(own, kit.settings, kit.microphone)

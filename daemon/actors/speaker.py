@@ -42,7 +42,7 @@ class Speaker(Actor):
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
         models = kit.settings.models
-        recipe = voice.recipe(kit.models["voice"], models.threads, kit.voice, kit.cores)
+        recipe = voice.recipe(kit.models["voice"], models.threads, kit.voice, kit.cores, kit.settings.links)
         self._voice = self.start_pool(recipe, models.voice_workers)
         self._voices = kit.voices
         self._device = kit.device

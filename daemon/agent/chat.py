@@ -1,8 +1,9 @@
 """What passes between the daemon and the language model's worker. It imports nothing heavy."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from harken.config.errors import HarkenError
 
@@ -43,6 +44,8 @@ class Prompt:
     messages: tuple[ChatMessage, ...]
     max_tokens: int
     grammar: str = ""
+    schemas: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)
+    """What the grammar was written from, by tool, for a server that takes tools instead."""
 
     @property
     def spoken(self) -> bool:

@@ -18,6 +18,8 @@ from harken.daemon.understanding.spotting import READERS, SPOTTERS, Setting
 Schema = dict[str, Any]
 
 LONGEST_TEXT = 2000  # Characters, which bounds the grammar.
+MOST_CHOICES = 50
+"""Of more, such as a house's names, or of optional ones, the grammar holds only those that were said."""
 LONGEST_NAME = 3  # Words.
 BREAK = re.compile(r"[^\w '-]+")
 MARKS = {
@@ -74,6 +76,8 @@ def _narrow(spec: ToolSpec, parameter: Parameter, said: str, values: dict[Kind, 
     kind, schema = parameter.kind, parameter.schema
     if kind == kinds.EXPRESSION:
         return _among(values[kind], schema) or schema  # A sum may have to be worked out of a story.
+    if parameter.choices and (len(parameter.choices) > MOST_CHOICES or not parameter.required):
+        return _among((each for each in parameter.choices if each.lower().replace("_", " ") in said), schema)
     if kind in values:
         return _among(values[kind], schema)
     if kind == kinds.ITEMS:

@@ -80,6 +80,8 @@ UNIT = Kind("unit", _words(40))
 LEVEL = Kind("level", {"type": "integer"})
 STEP = Kind("step", {"type": "integer"})
 EVERY = Kind("every", {"type": "boolean"})
+STRUCTURE = Kind("structure", {})
+"""What no parser reads from speech, so that only the language model can fill it."""
 
 PLAIN_KINDS: Mapping[object, Kind] = {int: INTEGER, float: NUMBER, bool: SWITCH, str: TEXT}
 

@@ -121,7 +121,7 @@ class ToolLoop:
             task, said = briefing.NOTHING_LEFT, "\n".join([self._request, *self._replies])
         self._messages.append(ChatMessage("user", f"{news}\n{task}"))
         schemas = grounding.schemas(specs, said, self._now, insist=bool(self._parts))
-        return Prompt(tuple(self._messages), CALL_TOKENS, grammar.for_tools(schemas))
+        return Prompt(tuple(self._messages), CALL_TOKENS, grammar.for_tools(schemas), schemas)
 
     def _finish(self, reason: Reason, incomplete: Call | None = None) -> Finished:
         sentences = list(self._replies)

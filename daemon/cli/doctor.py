@@ -9,7 +9,7 @@ from harken.config.errors import HarkenError
 from harken.daemon.cli.options import add_options
 from harken.daemon.cli.show import show_verdict
 from harken.daemon.control import client
-from harken.daemon.doctor import computer, hardware
+from harken.daemon.doctor import computer, hardware, network
 from harken.daemon.doctor.patient import Caution, Check, Patient
 
 CHECKS: list[Check] = [
@@ -25,6 +25,7 @@ CHECKS: list[Check] = [
     computer.disk,
     computer.heat,
     computer.power,
+    network.links,
 ]
 
 

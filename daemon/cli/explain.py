@@ -55,11 +55,14 @@ def _explain_recordings(settings: Settings, files: Sequence[Path]) -> None:
 class Explainer:
     def __init__(self, settings: Settings) -> None:
         # Imported here, or `harken --help` would wait for them.
+        from harken.daemon.links import survey
         from harken.daemon.skills.toolbox import load_tools
         from harken.daemon.understanding.interpreter import Interpreter
 
         self._settings = settings
-        self.specs = {spec.name: spec for spec in load_tools(settings).specs}
+        toolbox = load_tools(settings)
+        survey.add_tools(settings.links, toolbox)
+        self.specs = {spec.name: spec for spec in toolbox.specs}
         meaning = store.fetch(store.locate("meaning", settings.models.meaning))
         self.interpreter = Interpreter(list(self.specs.values()), meaning.path)
 

@@ -1,6 +1,7 @@
 """Piper, the voice."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -30,9 +31,15 @@ class Voice:
 
     def speak(self, text: str, pause_before: float = 0) -> bytes:
         """16-bit mono at `rate`, with no silence at either end but the pause asked for."""
+        return self.join([each * self._gain for each in self._sentences(self.spell(text))], pause_before)
+
+    def spell(self, text: str) -> str:
+        return for_speech(text, english=self._english)
+
+    def join(self, sentences: Iterable[NDArray[np.float32]], pause_before: float) -> bytes:
         parts = [self._silence(0)]
-        for sentence in self._sentences(for_speech(text, english=self._english)):
-            parts += [self._silence(pause_before), self._trim(sentence * self._gain)]
+        for sentence in sentences:
+            parts += [self._silence(pause_before), self._trim(sentence)]
             pause_before = SENTENCE_GAP_S
         return bytes((np.concatenate(parts).clip(-1, 1) * 32_767).astype(np.int16))
 

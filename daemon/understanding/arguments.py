@@ -93,6 +93,9 @@ class Reader:
             (each, parameter)
             for parameter in self.of_kind(kinds.CHOICE)
             for each in self.choices[parameter.name].find(reading.text, self.frame.words)
+            # A template's "garage door" may be another tool's choice, which this one's "door" is not.
+            if (pin := pins.get(parameter.name)) is None
+            or each.span.start <= pin[0] <= pin[1] <= each.span.end
         ]
         found.sort(key=lambda pair: (-pair[0].weight, -self._fit(reading, pair[1], pair[0].span, pins)))
         for each, parameter in found:

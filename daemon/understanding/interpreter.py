@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harken.config import paths
+from harken.daemon.agent import kinds
 from harken.daemon.agent.tool import Call, ToolSpec
 from harken.daemon.understanding import answers, compound, recollection, steps, verbatim
 from harken.daemon.understanding.clause import Clause
@@ -116,4 +117,6 @@ class Interpreter:
 
     def _is_unreadable(self, call: Call) -> bool:
         reader = self._matcher.readers[call.tool]
-        return not reader.entry.templates and any(each.required for each in reader.of_kind(*FREE))
+        return not reader.entry.templates and any(
+            each.required for each in reader.of_kind(*FREE, kinds.STRUCTURE)
+        )

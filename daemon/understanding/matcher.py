@@ -15,7 +15,7 @@ from harken.daemon.understanding.evidence import Evidence, Observer
 from harken.daemon.understanding.frames import Frame
 from harken.daemon.understanding.judging import Match, fit, judge
 from harken.daemon.understanding.meaning import Likeness, Meaning, is_added
-from harken.daemon.understanding.phrasebook import phrasebook, reply
+from harken.daemon.understanding.phrasebook import Entry, phrasebook, reply
 from harken.daemon.understanding.spotting import FREE
 from harken.daemon.understanding.templates import Hit, Templates
 
@@ -108,16 +108,21 @@ class Matcher:
             least = LIKELY_TO_CHANGE if spec and spec.changes and not is_added(spec) else LIKELY
             if found.confidence >= max(least, topic.probability):
                 return found
-        say = phrasebook().topics[topic.label.strip()].say if topic.probability >= LIKELY else ""
-        if cues.is_general_knowledge(clause.text):
-            say = ""
+        about = phrasebook().topics[topic.label.strip()] if topic.probability >= LIKELY else Entry()
+        if tools and self.readers[tools[0].label].skill == about.yields_to:
+            heir = replace(tools[0], probability=tools[0].probability + topic.probability)
+            if (found := self._best_fit([heir], clause, situation)).sure and found.explained:
+                return found
+        say = "" if cues.is_general_knowledge(clause.text) else about.say
         for each in sorted(tools, key=lambda each: -each.similarity):
             spec = self.readers[each.label].spec
             # With two examples a tool is never very probable, but it can still be the nearest by far.
             is_nearest = each.similarity >= max(topic.similarity, SIMILAR) + CLEAR_LEAD
             is_nearest |= each is tools[0] and topic.probability < LIKELY / 2
             if is_added(spec) and (is_nearest or (say and each.similarity >= STANDS_IN[spec.changes])):
-                return self._best_fit([replace(each, probability=LIKELY)], clause, situation)
+                found = self._best_fit([replace(each, probability=LIKELY)], clause, situation)
+                # If it cannot help either, the topic's reason is the true one.
+                return Match(clause, "meaning", topic.probability, say=say) if say and found.say else found
         if sum(each.probability for each in candidates) >= SOME_TOOL:
             # The language model would answer as if it had done it.
             return Match(clause, "meaning", 0, say=reply("unsure"))

@@ -27,6 +27,7 @@ class Entry:
     habit: Habit = "next"
     puzzled: Mapping[str, str] = field(default_factory=dict)
     say: str = ""
+    yields_to: str = ""
 
 
 @dataclass(frozen=True)

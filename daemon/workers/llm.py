@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from harken.config.schema import Settings
 from harken.daemon.agent.chat import ChatMessage, Prompt, TooLong
+from harken.daemon.links.configured import start_engine
 from harken.daemon.models.store import Model
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import Recipe
 from harken.daemon.speech.chunker import Chunker
 from harken.daemon.workers.cores import Cores
 from harken.daemon.workers.loading import loading
+
+if TYPE_CHECKING:
+    from harken.daemon.links.openai import LlmLink
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,7 @@ class LlmEngine:
             self._llm = LanguageModel(model.path, models.threads, context_tokens, models.gpu_layers)
         self._second: LanguageModel | None = None
         self._thought = Thought(0, iter(()))
+        self._link: LlmLink | None = start_engine(settings.links, "llm", port.announce)
         self._cores = cores
         self._port = port
         port.announce(Loaded(self._llm.can_rewind))
@@ -127,10 +133,10 @@ class LlmEngine:
 
     def _reply(self, job: Prompt) -> None:
         chunker = Chunker()  # The speaker's twin, which tells when the voice is about to have work.
+        cancelled = self._port.cancelled
+        here = partial(self._llm.reply, job.messages, job.max_tokens, cancelled, grammar=job.grammar)
         try:
-            for text in self._llm.reply(
-                job.messages, job.max_tokens, self._port.cancelled, grammar=job.grammar
-            ):
+            for text in self._link.reply(job, cancelled, here) if self._link else here():
                 if text:
                     self._port.send(Piece(text))
                 else:
@@ -145,5 +151,7 @@ class LlmEngine:
         messages = (job.instructions, *job.history)
         if surplus := self._llm.surplus(messages):
             self._port.send(Trimmed(job.history[:surplus]))
+        if self._link and self._link.is_up:
+            return  # The next request would only wait behind this.
         for _ in self._llm.prime(messages, self._port.cancelled):
             self._port.pulse()

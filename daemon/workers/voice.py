@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harken.config.links import Links
+from harken.daemon.links.configured import start_engine
 from harken.daemon.models.store import Model
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import Recipe
@@ -14,6 +16,7 @@ from harken.daemon.workers.loading import loading
 from harken.hardware.tape import SAMPLE_BYTES, Tape
 
 if TYPE_CHECKING:
+    from harken.daemon.links.wyoming import VoiceLink
     from harken.daemon.speech.piper import Voice
 
 SLOTS = 8
@@ -48,18 +51,24 @@ class Synthesized:
     rate: int
 
 
-def recipe(model: Model, threads: int, tape: Tape, cores: Cores) -> Recipe:
+def recipe(model: Model, threads: int, tape: Tape, cores: Cores, links: Links) -> Recipe:
     return Recipe(
-        "voice", partial(VoiceEngine, model, threads, tape, cores), niceness=1, fds=tape.fds + cores.fds
+        "voice",
+        partial(VoiceEngine, model, threads, tape, cores, links),
+        niceness=1,
+        fds=tape.fds + cores.fds,
     )
 
 
 class VoiceEngine:
-    def __init__(self, model: Model, threads: int, tape: Tape, cores: Cores, port: Port) -> None:
+    def __init__(
+        self, model: Model, threads: int, tape: Tape, cores: Cores, links: Links, port: Port
+    ) -> None:
         self._usual = model
         self._threads = threads
         self._voices: dict[Path, Voice] = {}
         self._load(model)
+        self._link: VoiceLink | None = start_engine(links, "voice", port.announce)
         self._tape = tape
         self._cores = cores
         self._port = port
@@ -71,11 +80,19 @@ class VoiceEngine:
             return
         # A comma keeps the pitch from falling as it would at the end of a sentence.
         text = f"{job.chunk.text.rstrip()}," if job.chunk.goes_on else job.chunk.text
-        with self._cores.claimed():
-            pcm = voice.speak(text, job.chunk.pause_before)[: SLOT_SAMPLES * SAMPLE_BYTES]
+        pcm = self._speak(voice, text, job)[: SLOT_SAMPLES * SAMPLE_BYTES]
         start = job.slot % SLOTS * SLOT_SAMPLES
         self._tape.write(start, pcm)
         self._port.send(Synthesized(start, start + len(pcm) // SAMPLE_BYTES, voice.rate))
+
+    def _speak(self, voice: "Voice", text: str, job: Synthesize) -> bytes:
+        """A server stands in for the usual voice only, so that an agent keeps its own."""
+        pause, cancelled = job.chunk.pause_before, self._port.cancelled
+        link = self._link if job.voice in (None, self._usual) else None
+        if link and (sound := link.speak(voice.spell(text), voice.rate, cancelled)) is not None:
+            return voice.join([sound], pause)
+        with self._cores.claimed():
+            return b"" if cancelled() else voice.speak(text, pause)
 
     def _load(self, model: Model) -> "Voice":
         """Keeps the usual voice and the latest other one."""

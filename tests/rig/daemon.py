@@ -5,6 +5,8 @@ import os
 import socket
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Thread
 
@@ -74,6 +76,28 @@ class Daemon:
         result = self.command("ask", text)
         assert result.returncode == 0, result.stderr
         return result.stdout.strip()
+
+    def wait_for_tools(self, link, offers=1):
+        """Until the link has made that many offers, and every offer so far has been learnt."""
+
+        def are_learnt():
+            output = self.output
+            is_offered = output.count(f"The {link} offers") >= offers
+            since = output.rpartition(" offers ")[2]
+            return is_offered and all(f"{name} worker is renewed" in since for name in ("meaning", "speech"))
+
+        wait_for(are_learnt, f"the {link}'s tools", patience=120)
+
+    def ask_while_killing(self, server, text):
+        """The server is frozen until the turn is under way, so that it cannot answer in time."""
+        server.freeze()
+        since = self.mark()
+        with ThreadPoolExecutor() as pool:
+            answer = pool.submit(self.call, "ask", text=text)
+            self.wait_for_event(since, "Heard")
+            time.sleep(0.3)
+            server.kill()
+            return answer.result()["reply"]
 
     def call(self, command, **arguments):
         """Straight to the socket, for when a command's start-up would be in the way."""

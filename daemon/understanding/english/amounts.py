@@ -30,11 +30,14 @@ _NAMED_LEVELS = [
 _COMPLAINT = phrase(r"too|so|not(?: be)?(?: that| very| as)?|less|bit(?= (?:loud|quiet|low)\b)")
 _UP = (
     r"up|louder|greater|rise|raised|increased|"
-    r"loudly|loud|higher|high|raise|increase|boost|crank|pump|amplify|unmute|back on|noisy"
+    r"loudly|loud|higher|high|raise|increase|boost|crank|pump|amplify|unmute|back on|noisy|bright(?:er|en)?"
 )
-_DOWN = r"down|quiet(?:er|ly|en)?|soft(?:er|ly|en)?|low|lower|lowered|decreased?|reduced?|drop|faint|whisper"
+_DOWN = (
+    r"down|quiet(?:er|ly|en)?|soft(?:er|ly|en)?|low|lower|lowered|decreased?|reduced?|drop|faint|whisper"
+    r"|dim|dimmer|darker"
+)
 _DIRECTION = phrase(rf"({_UP})|{_DOWN}")
-_ADJECTIVE = phrase(r"loud|loudly|high|noisy|quiet|quietly|soft|softly|low|faint")
+_ADJECTIVE = phrase(r"bright|dim|loud|loudly|high|noisy|quiet|quietly|soft|softly|low|faint")
 _MORE = phrase(r"more|hear|sound on")
 _MUCH = phrase(r"a lot|lots|much|way|far")
 

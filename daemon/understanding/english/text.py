@@ -116,6 +116,8 @@ _TIDYING: list[Rewrite] = [
     (phrase(r"negative (?=\d)(\S+)"), r"-\1"),
     (phrase(r"(?<=\d )oz"), "ounce"),
     (phrase(r"a couple(?: of)?"), "2"),
+    # How recognizers hear "are the lights on".
+    (re.compile(r"^ ?(?:or|our)(?= (?:the|my|any) .+ (?:on|off|open|closed|locked|unlocked) ?$)"), "are"),
     (phrase(r"(?<=\d and )(?:a )?(half|quarter|3rd)"), r"1 \1"),
     (phrase(_FRACTION + r"(?! (?:past|to|after|till?)\b)"), _fraction),
     (

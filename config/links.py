@@ -1,0 +1,142 @@
+"""`[links]`: Home Assistant, MCP servers, remote engines and MQTT. Each is off until it is set."""
+
+import re
+from functools import partial
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, JsonValue, model_validator
+
+from harken.config.commands import Words
+from harken.config.outputs import require_distinct
+from harken.config.section import Section
+
+WORD = r"^[A-Za-z][A-Za-z0-9_-]{0,39}$"
+
+
+def _address(example: str, schemes: tuple[str, ...], url: str) -> str:
+    """An address is logged, so it may hold no secret."""
+    try:
+        parts = urlsplit(url)
+        has_port = parts.port is not None
+    except ValueError:
+        raise ValueError(f"not an address; write one like {example}") from None
+    if parts.username is not None or parts.query or parts.fragment:
+        raise ValueError("an address cannot hold a password or a query; put secrets in a file")
+    lacks_port = parts.scheme == "tcp" and not has_port
+    if parts.scheme not in schemes or not parts.hostname or lacks_port or re.search(r"[^!-~]", url):
+        raise ValueError(f"not an address; write one like {example}")
+    return url
+
+
+WebAddress = Annotated[str, AfterValidator(partial(_address, "http://server:8080", ("http", "https")))]
+WyomingAddress = Annotated[str, AfterValidator(partial(_address, "tcp://server:10200", ("tcp",)))]
+BrokerAddress = Annotated[str, AfterValidator(partial(_address, "mqtt://server", ("mqtt", "mqtts")))]
+
+
+class WebServer(Section):
+    url: WebAddress
+    """The server's address."""
+    token_file: str = ""
+    """The file that holds its token: a path, or a systemd credential's name."""
+    ca_file: str = ""
+    """The certificate to trust, in PEM. Empty means the system's authorities."""
+    timeout_seconds: float = Field(5, gt=0, le=15)
+    """How long it may stay silent."""
+
+
+class HomeAssistant(WebServer):
+    token_file: str = Field(min_length=1)
+    """The file that holds a long-lived access token: a path, or a systemd credential's name."""
+
+
+class RemoteLlm(WebServer):
+    url: WebAddress
+    """The base of an OpenAI-compatible API, which usually ends in `/v1`."""
+    model: str = ""
+    """The model's name there. Empty means the first that the server lists."""
+    options: dict[str, JsonValue] = {}  # noqa: RUF012
+    """More fields for each request, such as `temperature` or `reasoning_effort`."""
+
+
+class WyomingServer(Section):
+    url: WyomingAddress
+    """The server's address, such as `tcp://server:10200`."""
+    model: str = ""
+    """The name of the voice or the recognizer there. Empty means the server's default."""
+    timeout_seconds: float = Field(3, gt=0, le=6)
+    """How long one chunk of a reply, or one transcript, may take."""
+
+
+class McpServer(Section):
+    name: str = Field(pattern=WORD)
+    """What its tools are named after: `notes` gives `notes.add`."""
+    run: tuple[str, ...] = ()
+    """A program that serves over standard input and output, and its arguments."""
+    url: WebAddress | None = None
+    """Or else the address of a server that speaks streamable HTTP."""
+    allow: tuple[str, ...] = Field(min_length=1)
+    """The tools to offer, by their names on the server. `*` stands for any letters."""
+    read_only: tuple[str, ...] = ()
+    """Likewise, the tools that only read, although the server does not mark them so."""
+    unasked: tuple[str, ...] = ()
+    """Likewise, the tools that change something and may run without asking first."""
+    examples: dict[str, tuple[Words, ...]] = {}  # noqa: RUF012
+    """Ways of asking for each tool, with `{argument}` slots. A request like one needs no language model."""
+    env: dict[str, str] = {}  # noqa: RUF012
+    """Environment variables for the program."""
+    env_files: dict[str, str] = {}  # noqa: RUF012
+    """Secret ones, each with the file or the systemd credential that holds its value."""
+    token_file: str = ""
+    """The file that holds the address's bearer token: a path, or a systemd credential's name."""
+    ca_file: str = ""
+    """The certificate to trust, in PEM. Empty means the system's authorities."""
+    timeout_seconds: float = Field(10, gt=0, le=15)
+    """How long one call may take."""
+
+    @model_validator(mode="after")
+    def _has_one_transport(self) -> Self:
+        if bool(self.run) == bool(self.url):
+            raise ValueError(f"{self.name} needs either run or url")
+        if (self.token_file or self.ca_file) if self.run else (self.env or self.env_files):
+            raise ValueError("env and env_files go with run, and token_file and ca_file with url")
+        return self
+
+
+class Mqtt(Section):
+    url: BrokerAddress
+    """The broker's address: `mqtt://server`, or `mqtts://server` for TLS."""
+    username: str = ""
+    """The user on the broker."""
+    password_file: str = ""
+    """The file that holds the password: a path, or a systemd credential's name."""
+    ca_file: str = ""
+    """The certificate to trust, in PEM. Empty means the system's authorities."""
+    device: str = Field("", pattern=f"^$|{WORD}")
+    """This device's name in topics, which no other may share. Empty means its room, or else its host name."""
+    prefix: str = Field("harken", pattern=WORD)
+    """The first level of every topic."""
+    discovery: bool = True
+    """Whether the device presents itself to Home Assistant."""
+
+    @model_validator(mode="after")
+    def _has_a_user(self) -> Self:
+        if self.password_file and not self.username:
+            raise ValueError("password_file needs a username")
+        return self
+
+
+def _distinct(servers: tuple[McpServer, ...]) -> tuple[McpServer, ...]:
+    require_distinct(servers, "name")
+    return servers
+
+
+class Links(Section):
+    room: str = Field(default="", max_length=60)
+    """The room that this device stands in: an area in Home Assistant, and where announcements find it."""
+    home_assistant: HomeAssistant | None = None
+    llm: RemoteLlm | None = None
+    speech: WyomingServer | None = None
+    voice: WyomingServer | None = None
+    mqtt: Mqtt | None = None
+    mcp: Annotated[tuple[McpServer, ...], AfterValidator(_distinct)] = ()

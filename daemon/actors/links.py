@@ -1,0 +1,85 @@
+"""The links: starts those that offer tools, and carries what passes between them and the other actors."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from harken.daemon.agenda.notices import Notice, NoticeRefused
+from harken.daemon.agent.tool import Tool
+from harken.daemon.device import SetVolume
+from harken.daemon.events import ToolsChanged
+from harken.daemon.kit import Kit
+from harken.daemon.links.mqtt.topics import Announcement, ChangeVolume
+from harken.daemon.runtime.actor import Actor
+from harken.daemon.runtime.cell import Cell
+from harken.daemon.runtime.messages import NO_TURN, Health, StateChanged
+from harken.daemon.skills.volume import set_volume
+from harken.fsm.links import LINKS
+
+ANNOUNCEMENT_LASTS_S = 600
+"""After that, "dinner is ready" is no longer news."""
+
+
+@dataclass(frozen=True)
+class Offered:
+    source: str
+    tools: Sequence[Tool]
+
+
+class Links(Actor):
+    table = LINKS
+    subscriptions = (StateChanged, SetVolume, Health)
+
+    def __init__(self, cell: Cell, kit: Kit) -> None:
+        super().__init__(cell)
+        self._links = kit.links
+        self._toolbox = kit.toolbox
+        self._context = kit.context
+
+    def on_start(self) -> None:
+        self._show(volume=str(self._context.volume))
+        for report in self.system.reports():
+            self.send(StateChanged(report.name, report.state), to=self.name)
+
+    def is_ready(self, change: StateChanged) -> bool:
+        return change.actor == "stage" and change.state in ("running", "degraded")
+
+    def connect(self, _: StateChanged) -> None:
+        """A link outlives a restart of this actor, and reaches the new one by its name."""
+        tell = partial(self.send, to=self.name, turn=NO_TURN)
+        self._links.start(
+            report=partial(self.publish, turn=NO_TURN),
+            on_tools=lambda source, tools: tell(Offered(source, tools)),
+            on_command=tell,
+        )
+
+    def note_health(self, health: Health) -> None:
+        if health.part.endswith(" link") and not health.problem:
+            self.log(logging.INFO, "link.up", "The %s is up", health.part, part=health.part)
+
+    def offer(self, offered: Offered) -> None:
+        if self._toolbox.offer(offered.source, offered.tools):
+            self.log(logging.INFO, "link.tools", "The %s offers %d tools", offered.source, len(offered.tools))
+            self.publish(ToolsChanged())
+
+    def announce(self, announcement: Announcement) -> None:
+        notice = Notice(announcement.text, "ANNOUNCEMENT", announcement.priority)
+        try:
+            self._context.notices.publish(notice, expires_in=ANNOUNCEMENT_LASTS_S)
+        except NoticeRefused as refusal:
+            self.log(logging.WARNING, "link.ignored", "Ignored an announcement: %s", refusal)
+
+    def change_volume(self, change: ChangeVolume) -> None:
+        set_volume.run(self._context, {"level": change.percent})
+
+    def show_state(self, change: StateChanged) -> None:
+        if change.actor == "session":
+            self._show(state=change.state)
+
+    def show_volume(self, volume: SetVolume) -> None:
+        self._show(volume=str(volume.percent))
+
+    def _show(self, **values: str) -> None:
+        if self._links.mqtt:
+            self._links.mqtt.show(**values)

@@ -1,0 +1,1 @@
+"""Links to other machines. `configured` makes those that the settings ask for."""

@@ -1,0 +1,1 @@
+"""MCP: the allowed tools of each configured server, as Harken tools."""

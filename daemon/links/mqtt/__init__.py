@@ -1,0 +1,1 @@
+"""MQTT: announcements between rooms, and this device as Home Assistant sees it."""

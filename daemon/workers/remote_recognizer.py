@@ -1,0 +1,46 @@
+"""The recognizer's process when a Wyoming server is configured: the device's own hears what that does not."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from harken.config.schema import Settings
+from harken.daemon.links.configured import start_engine
+from harken.daemon.runtime.port import Engine, Port
+from harken.daemon.runtime.worker import Recipe
+from harken.daemon.workers.recognizer import Feed, Transcribe, Transcript
+from harken.hardware.tape import Tape
+
+if TYPE_CHECKING:
+    from harken.daemon.links.wyoming import SpeechLink
+
+
+def recipe(own: Recipe, settings: Settings, microphone: Tape) -> Recipe:
+    return (
+        replace(own, load=partial(RemoteRecognizer, own.load, settings, microphone))
+        if settings.links.speech
+        else own
+    )
+
+
+class RemoteRecognizer:
+    def __init__(
+        self, load: Callable[[Port], Engine], settings: Settings, microphone: Tape, port: Port
+    ) -> None:
+        self._own = load(port)
+        self._link: SpeechLink | None = start_engine(settings.links, "speech", port.announce)
+        self._language = settings.language
+        self._microphone = microphone
+        self._port = port
+
+    def work(self, job: Feed | Transcribe) -> None:
+        if self._link and isinstance(job, Transcribe):
+            pcm = self._microphone.read(job.start, job.end)
+            text = self._link.transcribe(pcm, self._language, self._port.cancelled)
+            if text is not None:
+                self._port.send(Transcript(text, job.end))
+                return
+            self._port.pulse()
+        if not self._port.cancelled():
+            self._own.work(job)
