@@ -20,17 +20,33 @@ from harken.config.terminal import Terminal
 
 Pin = Annotated[int, Field(ge=0, le=53, strict=True)]
 MixerControl = Annotated[str, StringConstraints(pattern=r"^[\w ()/.+-]+(,\d+)?$")]
+WAKE_WORDS = ("hey_jarvis", "okay_nabu", "hey_mycroft", "alexa")
 
 
 class Listen(Section):
-    mode: Literal["button", "open"] = "button"
-    """What starts a turn: the button alone, or any speech too."""
+    mode: Literal["wake", "button", "open"] = "wake"
+    """What starts a turn besides the button: the wake word, nothing, or any speech."""
+    wake_word: str = "hey_jarvis"
+    """Also `okay_nabu`, `hey_mycroft`, `alexa`, or the JSON file of a microWakeWord model."""
+    wake_sensitivity: float = Field(default=0.5, ge=0, le=1)
+    """How readily the wake word is heard. Lower it if Harken wakes by itself."""
+    chime: bool = True
+    """Whether a soft note answers the wake word."""
+    follow_up_seconds: float = Field(default=4, ge=0, le=30)
+    """How long after a reply no wake word is needed."""
     sensitivity: float = Field(default=0.5, gt=0, lt=1)
     """How readily a sound counts as speech. Lower it in a noisy room."""
     patience: float = Field(default=1.0, ge=0.5, le=5)
     """Multiplies the pause that ends a turn. Raise it for a slow speaker."""
     phrases: tuple[str, ...] = ()
     """Vosk then recognises these and nothing else, which is far more accurate. Small models only."""
+
+    @field_validator("wake_word")
+    @classmethod
+    def _is_a_wake_word(cls, word: str) -> str:
+        if word not in WAKE_WORDS and not word.endswith(".json"):
+            raise ValueError(f"use one of {', '.join(WAKE_WORDS)}, or the path of a model's .json file")
+        return word
 
 
 class AudioFormat(Section):
@@ -52,8 +68,12 @@ class Audio(Section):
     """Values for the controls that `amixer contents` lists, set whenever the card is opened."""
     buffer_ms: int = Field(default=10, ge=5, le=100)
     """The length of one audio buffer. Raise it if the sound crackles."""
-    echo_ms: int = Field(default=200, ge=0, le=2000)
-    """How long the microphone is ignored after Harken has spoken. Raise it if Harken answers itself."""
+    channel: Annotated[int, Field(ge=1, le=16, strict=True)] | Literal["auto"] = "auto"
+    """The microphone's channel, from 1. `auto` takes the first, unless the second is far livelier."""
+    echo: Literal["software", "hardware", "deaf"] = "software"
+    """What keeps Harken from hearing itself: its own canceller, the card's, or not listening as it sounds."""
+    echo_ms: int = Field(default=400, ge=0, le=2000)
+    """With `deaf`, how long after a sound the microphone is still ignored."""
 
 
 class Apa102(Section):

@@ -65,6 +65,13 @@ class ToolsChanged:
     """The toolbox has taken a new offer."""
 
 
+@dataclass(frozen=True)
+class Muted:
+    """Whether the person has had the microphone closed."""
+
+    on: bool
+
+
 def describe(timings_ms: dict[str, int]) -> str:
     stages = sorted(timings_ms.items(), key=lambda stage: stage[1])
     return ", ".join(f"{stage.replace('_', ' ')} {ms} ms" for stage, ms in stages)

@@ -1,5 +1,6 @@
 """The record of one turn: what was asked, what was heard of the reply, and when."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -34,7 +35,10 @@ class Turn:
     failed: bool = False
     asks: bool = False
     timings_ms: dict[str, int] = field(default_factory=dict)
+    ducks: int = 0
+    """How often the reply has paused for a voice."""
     _sounding: tuple[Sounding, float] | None = None
+    _ducked_at: float = math.inf
 
     @property
     def committed(self) -> bool:
@@ -47,13 +51,30 @@ class Turn:
         self.mark("first_sound", time)
         self._sounding = chunk, time
 
+    def duck(self, time: float) -> None:
+        self.ducks += 1
+        self._ducked_at = time
+
+    def resume(self, time: float, rewind: float) -> None:
+        if self._sounding:
+            chunk, began = self._sounding
+            self._sounding = chunk, time - max(0, self._ducked_at - began - rewind)
+        self._ducked_at = math.inf
+
+    def words_around(self, time: float) -> str:
+        """Those that could be in the air, given that the place in a chunk is only an estimate."""
+        if self._sounding is None:
+            return ""
+        chunk, heard = self._sounding[0], len(self.heard_by(time).split())
+        return " ".join([*chunk.earlier.split(), *chunk.text.split()][max(0, heard - 5) : heard + 2])
+
     def heard_by(self, time: float) -> str:
         """The chunks played, and of the one playing, a share of its words as large as its share of time."""
         if self._sounding is None:
             return ""
         chunk, began = self._sounding
         words = chunk.text.split()
-        share = (time - began) / chunk.seconds
+        share = max(0, min(time, self._ducked_at) - began) / chunk.seconds
         return " ".join(chunk.earlier.split() + words[: int(len(words) * share)])
 
     def log_entry(self, outcome: Outcome, heard: str | None) -> tuple[str, dict[str, object]]:

@@ -9,6 +9,7 @@ GATEWAY = Table(
         Row("serving", "Answer", STAY, "answer"),
         Row("serving", "Press", STAY, "press"),
         Row("serving", "Lift", STAY, "lift"),
+        Row("serving", "Mute", STAY, "mute"),
         Row("serving", "Notify", STAY, "notify"),
         Row("serving", "Tell", STAY, "notify"),
         Row("serving", "Status", STAY, "report"),
@@ -17,7 +18,16 @@ GATEWAY = Table(
         Row("serving", "TurnEnded", STAY, "note_turn broadcast"),
         *(
             Row("serving", event, STAY, "broadcast")
-            for event in ["StateChanged", "Heard", "Said", "ToolRan", "Transferred", "Notified", "Attention"]
+            for event in [
+                "StateChanged",
+                "Heard",
+                "Said",
+                "ToolRan",
+                "Transferred",
+                "Notified",
+                "Attention",
+                "Muted",
+            ]
         ),
     ],
 )

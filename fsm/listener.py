@@ -9,6 +9,7 @@ LISTENER = Table(
     # These timeouts are for when the samples stop.
     states={
         "off": None,
+        "asleep": None,
         "waiting": 8,
         "hearing": 2,
         "transcribing": 15,
@@ -18,8 +19,12 @@ LISTENER = Table(
         "finishing": 15,
     },
     rows=[
-        Row(ANY, "Listen", "waiting", "rest listen"),
+        Row(ANY, "Listen", "waiting", "listen"),
+        Row(ANY, "Rest", "asleep", "rest doze", when="has_wake_word"),
         Row(ANY, "Rest", "off", "rest"),
+        Row(f"off asleep {ATTENTIVE}", "Spotted", STAY, "wake"),
+        Row(ANY, "WordEnded", STAY, "leave_word_out"),
+        Row(ATTENTIVE, "Disregard", "off", "give_up rest"),
         Row("waiting", "Voiced", "hearing", "announce follow"),
         Row("waiting", "Timeout", "off", "give_up rest"),
         # A television never pauses for long enough.
@@ -48,9 +53,11 @@ LISTENER = Table(
         Row(f"{ATTENTIVE} holding", "Rewatch", STAY, "watch"),
         Row(ANY, "Asked", STAY, "expect"),
         Row(ANY, "ToolsChanged", STAY, "learn_tools"),
+        Row("asleep", "Rewatch", STAY, "rest doze"),
+        Row(ANY, "Health", STAY, "report_health"),
         Row(ANY, "Partial", STAY, "show"),
         # What the workers had sent before they heard of a change.
         *(Row(ANY, event) for event in ["Voiced", "Lull", "Transcript", "JobFailed", "Rewatch"]),
-        *(Row(ANY, event) for event in ["Hold", "Release", "Complete"]),
+        *(Row(ANY, event) for event in ["Hold", "Release", "Complete", "Spotted", "Disregard"]),
     ],
 )

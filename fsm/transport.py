@@ -2,28 +2,37 @@
 
 from harken.fsm.table import ANY, STAY, Row, Table
 
+UP = "active muted"
 DOWN = "connecting reconnecting"
+SOUNDS = ["Pause", "Resume", "Chime"]
 
 TRANSPORT = Table(
     # Reconnecting's timeout is the longest that its back-off grows to.
-    states={"connecting": 10, "active": 1.2, "reconnecting": 2},
+    states={"connecting": 10, "active": 1.2, "muted": 1.2, "reconnecting": 2},
     rows=[
-        Row("connecting", "Opened", STAY, "note_connection"),
-        Row("connecting", "NotOpened", "reconnecting", "report"),
+        Row(ANY, "Opened", STAY, "note_connection answer_clients"),
+        Row(ANY, "NotOpened", "reconnecting", "report answer_clients"),
         # A failed card raises nothing and may claim to be active. Only moving samples count.
+        Row("connecting", "Flowing", "muted", "announce mix", when="wants_mute"),
         Row("connecting", "Flowing", "active", "announce mix"),
         Row("active", "Flowing", "active", "count_losses"),
-        Row("connecting active", "Timeout", "reconnecting", "drop"),
-        Row("connecting active", "JobFailed", "reconnecting", "drop"),
+        Row("muted", "Flowing", "muted"),
+        Row(f"connecting {UP}", "Timeout", "reconnecting", "drop answer_clients"),
+        Row(f"connecting {UP}", "JobFailed", "reconnecting", "drop answer_clients"),
         Row("reconnecting", "Timeout", "connecting", "connect"),
-        Row("active", "Play", STAY, "play"),
-        Row("active", "Passed", STAY, "relay"),
-        Row("active", "Cancel", STAY, "silence mix"),
-        Row("active", "SetVolume", STAY, "note_volume mix"),
-        Row("active", "Attention", STAY, "note_ringing mix"),
+        # Muting opens the card again without its microphone, so that nothing is captured at all.
+        Row(ANY, "Mute", STAY, "keep_client answer_clients", when="changes_nothing"),
+        Row(ANY, "Mute", "connecting", "keep_client toggle cut_off connect"),
+        Row(UP, "Play", STAY, "play"),
+        Row(UP, "Passed", STAY, "relay"),
+        Row(UP, "Cancel", STAY, "silence mix"),
+        *(Row(UP, event, STAY, "pass_on") for event in SOUNDS),
+        Row(ANY, "Echoed", STAY, "warn_listener"),
+        Row(UP, "SetVolume", STAY, "note_volume mix"),
+        Row(UP, "Attention", STAY, "note_ringing mix"),
         Row(DOWN, "SetVolume", STAY, "note_volume"),
         Row(DOWN, "Attention", STAY, "note_ringing"),
         Row(DOWN, "Play", STAY, "refuse"),
-        *(Row(ANY, event) for event in ["Cancel", "Flowing", "Passed", "JobFailed"]),
+        *(Row(ANY, event) for event in ["Cancel", "Flowing", "Passed", "JobFailed", *SOUNDS]),
     ],
 )

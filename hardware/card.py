@@ -22,7 +22,8 @@ class Format:
 @dataclass(frozen=True)
 class Connection:
     name: str
-    capture: Format
+    capture: Format | None
+    """None if the microphone was left closed."""
     playback: Format
     input_latency: float
     output_latency: float
@@ -39,8 +40,9 @@ class Card(Protocol):
     def fds(self) -> tuple[int, ...]:
         """What the process that opens the card must inherit."""
 
-    def open(self, captured: Captured, fill: Fill) -> Connection:
-        """Starts calling back, or raises HarkenError.
+    def open(self, captured: Captured | None, fill: Fill) -> Connection:
+        """Starts calling back, or raises HarkenError. With no `captured`, the microphone stays closed.
 
-        There is no `close`: closing a failed device can hang, so the whole process is ended instead.
+        It first closes what an earlier call opened. A failed device can hang at that, so there is no
+        `close`: the whole process is ended instead.
         """

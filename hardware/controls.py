@@ -18,6 +18,7 @@ class Pattern(Enum):
     FAST = (0.1, 0.1)
     SLOW = (0.5, 0.5)
     BLIP = (0.1, 2.9)
+    LONG = (1.5, 1.5)
     WINK = (2.9, 0.1)
 
 

@@ -1,29 +1,54 @@
 """Between a card's own format and the mono samples that Harken works in."""
 
+from typing import Literal
+
 import numpy as np
 import soxr
+from numpy.typing import NDArray
 
+from harken.config.errors import HarkenError
 from harken.hardware.card import Format
 
 LOUDNESS_CURVE = 1.5
 """Makes equal steps of volume sound roughly equal."""
-RING_NOTES_HZ = (880, 1109, 1319)
-RING_NOTE_S, RING_PERIOD_S = 0.22, 3
+LEVEL_SECONDS = 3
+LIVELIER = 10
+"""A change of channel upsets the echo canceller, so the other must have this many times the power."""
 
 
 class Downmix:
-    """Turns a stream of captured buffers into 16-bit mono at `rate`."""
+    """Turns a stream of a card's buffers into mono at `rate`, from one channel, counted from 1."""
 
-    def __init__(self, source: Format, rate: int) -> None:
+    def __init__(self, source: Format, rate: int, channel: int | Literal["auto"] = "auto") -> None:
+        if channel != "auto" and channel > source.channels:
+            raise HarkenError(f"The microphone has no channel {channel} ({source}). Lower audio.channel.")
         self._source = source
+        self._channel = 0 if channel == "auto" else channel - 1
+        # On an array, the channels after the second may carry the speaker's sound.
+        self._powers = np.zeros(2) if channel == "auto" and source.channels > 1 else None
         self._scale = np.float32(32_767 / np.iinfo(source.sample).max)
         # Better grades hold samples back for up to 35 ms, and speech gains nothing from them.
         self._resampler = soxr.ResampleStream(source.rate, rate, 1, quality="LQ")
 
     def __call__(self, pcm: bytes) -> bytes:
-        first_channel = np.frombuffer(pcm, self._source.sample)[:: self._source.channels]
-        samples = self._resampler.resample_chunk(first_channel.astype(np.float32) * self._scale)
-        return bytes(samples.clip(-32_768, 32_767).astype(np.int16))
+        return to_pcm(self.samples(pcm))
+
+    def samples(self, pcm: bytes) -> NDArray[np.float32]:
+        """On the scale of 16 bits."""
+        frames = np.frombuffer(pcm, self._source.sample).reshape(-1, self._source.channels)
+        if self._powers is not None and len(frames):
+            # The variance, since a dead input may rest far from zero.
+            share = min(1, len(frames) / self._source.rate / LEVEL_SECONDS)
+            self._powers += share * (frames[::16, :2].var(axis=0) - self._powers)
+            if self._powers[1 - self._channel] > LIVELIER * self._powers[self._channel]:
+                self._channel = 1 - self._channel
+        mono = np.multiply(frames[:, self._channel], self._scale, dtype=np.float32)
+        resampled: NDArray[np.float32] = self._resampler.resample_chunk(mono)
+        return resampled
+
+
+def to_pcm(samples: NDArray[np.floating]) -> bytes:
+    return samples.clip(-32_768, 32_767).astype(np.int16).tobytes()
 
 
 def upmix(pcm: bytes, rate: int, target: Format, volume: int = 100) -> bytes:
@@ -33,22 +58,3 @@ def upmix(pcm: bytes, rate: int, target: Format, volume: int = 100) -> bytes:
     if target.sample == "int32":
         samples = samples.astype(np.int32) << 16
     return bytes(np.repeat(samples, target.channels))
-
-
-class Ring:
-    """Three notes and a long rest, over and over, laid over whatever else is playing."""
-
-    def __init__(self, target: Format, volume: int) -> None:
-        time = np.arange(int(RING_NOTE_S * target.rate)) / target.rate
-        envelope = np.minimum(time / 0.005, 1) * (1 - time / RING_NOTE_S)
-        notes = np.concatenate([np.sin(2 * np.pi * hz * time) * envelope for hz in RING_NOTES_HZ])
-        period = np.pad(notes * 24_000, (0, RING_PERIOD_S * target.rate - notes.size)).astype(np.int16)
-        self._samples = np.frombuffer(upmix(period.tobytes(), target.rate, target, volume), target.sample)
-        self._position = 0
-
-    def __call__(self, pcm: bytes) -> bytes:
-        speech = np.frombuffer(pcm, self._samples.dtype)
-        tone = self._samples.take(np.arange(self._position, self._position + speech.size), mode="wrap")
-        self._position = (self._position + speech.size) % self._samples.size
-        # Three parts speech to one part tone: the words stay clear, and the sum cannot overflow.
-        return bytes(speech - (speech >> 2) + (tone >> 2) if speech.any() else tone)

@@ -27,7 +27,9 @@ class PortAudioCard:
     settings: Audio
     fds: tuple[int, ...] = ()
 
-    def open(self, captured: Captured, fill: Fill) -> Connection:
+    def open(self, captured: Captured | None, fill: Fill) -> Connection:
+        while _open_streams:
+            _open_streams.pop().terminate()
         # PortAudio lists devices once, at its start, so each attempt starts it afresh.
         audio = pyaudio.PyAudio()
         try:
@@ -39,38 +41,42 @@ class PortAudioCard:
             audio.terminate()
             raise
 
-    def _connect(self, audio: pyaudio.PyAudio, captured: Captured, fill: Fill) -> Connection:
+    def _connect(self, audio: pyaudio.PyAudio, captured: Captured | None, fill: Fill) -> Connection:
         devices = [audio.get_device_info_by_index(i) for i in range(audio.get_device_count())]
-        microphone = choose(devices, "input", self.settings.input)
+        microphone = choose(devices, "input", self.settings.input) if captured else None
         speaker = choose(devices, "output", self.settings.output or self.settings.input)
-        both: dict[Side, Device] = {"input": microphone, "output": speaker}
+        both: dict[Side, Device] = {"input": microphone} if microphone else {}
+        both["output"] = speaker
         for number in {number for d in both.values() for number in re.findall(r"\(hw:(\d+),", d["name"])}:
             mixer.apply(int(number), self.settings.mixer)
-        if microphone is speaker and (shared := next(self._formats(audio, both), None)):
+        if (microphone is speaker or not microphone) and (shared := next(self._formats(audio, both), None)):
             capture = playback = shared
             recorder = player = self._stream(audio, both, shared, captured, fill)
         else:
             capture, playback = (self._first_format(audio, side, device) for side, device in both.items())
-            recorder = self._stream(audio, {"input": microphone}, capture, captured, fill)
+            recorder = self._stream(audio, {"input": both["input"]}, capture, captured, fill)
             player = self._stream(audio, {"output": speaker}, playback, captured, fill)
         _open_streams.append(audio)
         name = " and ".join(dict.fromkeys(device["name"] for device in both.values()))
-        return Connection(name, capture, playback, recorder.get_input_latency(), player.get_output_latency())
+        latencies = recorder.get_input_latency(), player.get_output_latency()
+        return Connection(name, capture if microphone else None, playback, *latencies)
 
     def _stream(
         self,
         audio: pyaudio.PyAudio,
         sides: dict[Side, Device],
         format: Format,
-        captured: Captured,
+        captured: Captured | None,
         fill: Fill,
     ) -> Any:
         plays = "output" in sides
 
         def callback(data: bytes | None, frames: int, _: object, status: int) -> tuple[bytes | None, int]:
-            if data:
+            # First, so that a captured buffer can be paired with the sound that left at the same time.
+            sound = fill(frames * format.frame_bytes) if plays else None
+            if data and captured:
                 captured(data, bool(status & pyaudio.paInputOverflow))
-            return fill(frames * format.frame_bytes) if plays else None, pyaudio.paContinue
+            return sound, pyaudio.paContinue
 
         return audio.open(
             rate=format.rate,

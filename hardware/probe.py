@@ -43,6 +43,7 @@ def _listen(settings: Audio) -> Sample:
     time.sleep(LISTEN_S)
     if not buffers:
         return Sample(problem=f"{connection.name} gives no samples. Check its cable and any privacy switch.")
+    assert connection.capture
     samples = np.frombuffer(b"".join(buffers), connection.capture.sample).astype(float)
     level = float(np.ptp(samples)) / 2 / np.iinfo(connection.capture.sample).max
     return Sample(f"{connection.name} ({connection.capture})", level)

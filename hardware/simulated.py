@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
-from threading import Thread
+from threading import Thread, current_thread
 
 from harken.hardware.card import Captured, Connection, Fill, Format
 from harken.hardware.tape import SAMPLE_BYTES, Tape
@@ -21,22 +21,25 @@ class SimulatedCard:
 
     person: Tape = field(default_factory=_two_minutes)
     room: Tape = field(default_factory=_two_minutes)
+    _clock: list[Thread] = field(default_factory=list)
 
     @property
     def fds(self) -> tuple[int, ...]:
         return self.person.fds + self.room.fds
 
-    def open(self, captured: Captured, fill: Fill) -> Connection:
-        Thread(target=self._run, args=(captured, fill), daemon=True).start()
-        return Connection("a simulated card", Format(RATE, 1), Format(RATE, 1), 0, 0)
+    def open(self, captured: Captured | None, fill: Fill) -> Connection:
+        self._clock[:] = [Thread(target=self._run, args=(captured, fill), daemon=True)]
+        self._clock[0].start()
+        return Connection("a simulated card", Format(RATE, 1) if captured else None, Format(RATE, 1), 0, 0)
 
-    def _run(self, captured: Captured, fill: Fill) -> None:
+    def _run(self, captured: Captured | None, fill: Fill) -> None:
         position, due = self.person.end, time.monotonic()
-        while True:
+        while current_thread() in self._clock:
             until = min(position + BUFFER, self.person.end)
             heard = self.person.read(position, until).ljust(BUFFER * SAMPLE_BYTES, b"\0")
-            captured(heard, False)
             played = fill(len(heard))
+            if captured:
+                captured(heard, False)
             self.room.append(played if any(played) else heard)
             position, due = until, due + BUFFER / RATE
             time.sleep(max(0, due - time.monotonic()))

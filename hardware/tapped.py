@@ -25,7 +25,9 @@ class TappedCard:
     def fds(self) -> tuple[int, ...]:
         return self.card.fds + self.person.fds + self.heard.fds
 
-    def open(self, captured: Captured, fill: Fill) -> Connection:
+    def open(self, captured: Captured | None, fill: Fill) -> Connection:
+        if not captured:
+            return self.card.open(None, fill)
         taps = _Taps(self, captured, fill)
         connection = self.card.open(taps.captured, taps.fill)
         taps.connect(connection)
@@ -41,6 +43,7 @@ class _Taps:
 
     def connect(self, connection: Connection) -> None:
         """The card starts calling back before its format is known."""
+        assert connection.capture
         self._downmix = Downmix(connection.capture, RATE)
         self._connection = connection
 

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass
 from statistics import median
 from typing import Any
 
-from harken.daemon.actors import panel, session
+from harken.daemon.actors import panel, session, transport
 from harken.daemon.control import protocol
 from harken.daemon.control.connection import Client
-from harken.daemon.events import Attention, Heard, Notified, Said, ToolRan, Transferred, TurnEnded
+from harken.daemon.events import Attention, Heard, Muted, Notified, Said, ToolRan, Transferred, TurnEnded
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -35,7 +35,18 @@ class Lift:
 
 class Gateway(Actor):
     table = GATEWAY
-    subscriptions = (StateChanged, Health, Heard, Said, ToolRan, Transferred, Notified, Attention, TurnEnded)
+    subscriptions = (
+        StateChanged,
+        Health,
+        Heard,
+        Said,
+        ToolRan,
+        Transferred,
+        Notified,
+        Attention,
+        Muted,
+        TurnEnded,
+    )
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
@@ -66,6 +77,9 @@ class Gateway(Actor):
     def lift(self, lift: Lift) -> None:
         self.send(panel.Up())
         lift.client.finish({})
+
+    def mute(self, mute: protocol.Mute) -> None:
+        self.send(transport.Mute(mute.command == "mute", mute.client))
 
     def notify(self, notify: protocol.Notify | protocol.Tell) -> None:
         self.send(notify, to="notifier")

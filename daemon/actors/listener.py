@@ -7,7 +7,7 @@ from harken.daemon.events import Heard, ToolsChanged
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
-from harken.daemon.runtime.messages import JobFailed, Timeout
+from harken.daemon.runtime.messages import Health, JobFailed, Timeout
 from harken.daemon.runtime.worker import Recipe
 from harken.daemon.speech.activity import LEAD_IN, RATE, Lull, Voiced
 from harken.daemon.speech.endpoint import is_speech, pause_needed
@@ -24,11 +24,17 @@ REWATCH_S = 0.5
 class Listen:
     prompted: bool
     """The person has been invited to speak, and has a few seconds in which to begin."""
+    wake_word_at: int | None = None
+
+
+@dataclass(frozen=True)
+class Disregard:
+    """What is being heard is Harken's own voice."""
 
 
 @dataclass(frozen=True)
 class Rest:
-    pass
+    """Only the wake word matters now, if there is one."""
 
 
 @dataclass(frozen=True)
@@ -85,22 +91,47 @@ class Listener(Actor):
         self._kit, self._context, self._language = kit, kit.context, kit.settings.language
         self._hint_s = hint_seconds(kit.models["speech"].engine)
         self._recognizer = self.start_pool(self._recipe())
-        self._ear = self.start_pool(ear.recipe(kit.microphone, settings.sensitivity))
+        self._ear = self.start_pool(ear.recipe(kit.microphone, settings))
         self._utterance: Utterance | None = None
         self._prompted_at: float | None = None
         self._asked = Asked()
+        self._earliest = 0
 
     def timeout(self) -> float | None:
         return None if self.state == "waiting" and self._prompted_at is None else super().timeout()
 
     def listen(self, listen: Listen) -> None:
         self._prompted_at = self.clock.now() if listen.prompted else None
-        self._ear.submit(ear.Watch(max(0, self._microphone.end - LEAD_IN * listen.prompted)))
+        if listen.wake_word_at is not None:
+            watch = ear.Watch(listen.wake_word_at, after_word=True)
+        elif self._utterance and not listen.prompted:
+            watch = ear.Watch(self._utterance.start)  # The floor changed hands while someone was speaking.
+        else:
+            watch = ear.Watch(max(0, self._microphone.end - LEAD_IN * listen.prompted))
+        self.rest(listen)
+        self._ear.submit(watch)
 
     def rest(self, _: object) -> None:
         self._ear.cancel()
         self._recognizer.cancel()
         self._utterance = None
+
+    # The wake word
+
+    def has_wake_word(self, _: Rest) -> bool:
+        return self._settings.mode == "wake"
+
+    def doze(self, _: object) -> None:
+        self._ear.submit(ear.Doze())
+
+    def wake(self, spotted: ear.Spotted) -> None:
+        self.send(session.Woken(spotted.position))
+
+    def leave_word_out(self, ended: ear.WordEnded) -> None:
+        self._earliest = ended.position
+
+    def report_health(self, health: Health) -> None:
+        self.publish(health)
 
     # Speech
 
@@ -108,7 +139,7 @@ class Listener(Actor):
         self.send(session.Speech())
 
     def follow(self, voiced: Voiced) -> None:
-        self._utterance = self._utterance or Utterance(max(0, voiced.since - LEAD_IN))
+        self._utterance = self._utterance or Utterance(max(self._earliest, voiced.since - LEAD_IN))
         if voiced.until - self._utterance.fed >= FEED_STEP:
             self._utterance.fed = voiced.until
             self._recognizer.submit(recognizer.Feed(self._utterance.start, voiced.until))
@@ -184,7 +215,7 @@ class Listener(Actor):
         self.send(session.Deaf())
 
     def lost_ear(self, failure: JobFailed) -> bool:
-        return isinstance(failure.job, ear.Watch)
+        return isinstance(failure.job, ear.Watch | ear.Doze)
 
     def watch_later(self, _: JobFailed) -> None:
         self.send_later(REWATCH_S, Rewatch())

@@ -4,8 +4,8 @@ import logging
 from dataclasses import dataclass
 
 from harken.config.errors import HarkenError
-from harken.daemon.actors import session
-from harken.daemon.events import Attention
+from harken.daemon.actors import session, transport
+from harken.daemon.events import Attention, Muted
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -17,7 +17,9 @@ from harken.hardware.pins import pin_factory
 PART = "button"
 SESSION_PATTERNS = {
     "listening": Pattern.STEADY,
+    "follow_up": Pattern.STEADY,
     "hearing": Pattern.STEADY,
+    "ducked": Pattern.STEADY,
     "guessing": Pattern.STEADY,
     "thinking": Pattern.FAST,
     "speaking": Pattern.SLOW,
@@ -37,7 +39,7 @@ class Up(Control):
 
 class Panel(Actor):
     table = PANEL
-    subscriptions = (StateChanged, Attention)
+    subscriptions = (StateChanged, Attention, Muted)
     parts = (PART,)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
@@ -45,6 +47,8 @@ class Panel(Actor):
         self._settings = kit.settings
         self._controls: Controls | None = None
         self._down = False
+        self._taps = 0
+        self._muted = bool(kit.context.preferences.get("muted"))
         self._states: dict[str, str] = {}
         self._pattern = self._resting = Pattern.DARK
 
@@ -70,7 +74,17 @@ class Panel(Actor):
         return self._down
 
     def press(self, _: object) -> None:
+        self._taps += 1
         self.send(session.Pressed())
+
+    def was_triple_tap(self, _: Timeout) -> bool:
+        return self._taps == 3
+
+    def forget_taps(self, _: Timeout) -> None:
+        self._taps = 0
+
+    def toggle_mute(self, _: Timeout) -> None:
+        self.send(transport.Mute(on=None))
 
     def hold(self, _: Timeout) -> None:
         self.send(session.Held())
@@ -89,8 +103,13 @@ class Panel(Actor):
             Pattern.FAST if attention.ringing else Pattern.WINK if attention.missed else Pattern.DARK
         )
 
+    def note_mute(self, muted: Muted) -> None:
+        self._muted = muted.on
+
     def light(self, _: object) -> None:
         at_rest = STAGE_PATTERNS.get(self._states.get("stage", "starting"), self._resting)
+        if self._muted and at_rest is not Pattern.FAST:
+            at_rest = Pattern.LONG
         pattern = SESSION_PATTERNS.get(self._states.get("session", ""), at_rest)
         if self._controls and pattern is not self._pattern:
             self._pattern = pattern

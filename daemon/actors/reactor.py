@@ -17,6 +17,7 @@ from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import NO_TURN, JobFailed, Timeout
 from harken.daemon.skills.memory import preferring_memory
+from harken.daemon.speech.barging import says_stop
 from harken.daemon.speech.endpoint import is_question
 from harken.daemon.speech.recognizer import YES_OR_NO
 from harken.daemon.tasks.task import Answered, Cancelled, Happened
@@ -188,7 +189,7 @@ class Reactor(Actor):
         return self._request.certain
 
     def pass_answer(self, answer: Answer) -> None:
-        event = Cancelled() if session.STOP.fullmatch(answer.text.strip()) else Answered(answer.text)
+        event = Cancelled() if says_stop(answer.text) else Answered(answer.text)
         self.send(Happened(answer.asker, event), to="subagents", turn=NO_TURN)
 
     def lend_model(self, loan: llm.Ponder) -> None:

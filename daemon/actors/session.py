@@ -1,26 +1,27 @@
 """The session: grants the floor, and keeps the record of each turn."""
 
 import logging
-import re
 from collections import deque
 from dataclasses import asdict, dataclass
 
 from harken.daemon.actors import gateway, listener, notifier, reactor, speaker
 from harken.daemon.agenda.notices import Notice, Priority
 from harken.daemon.device import Dismiss
-from harken.daemon.events import Attention, Heard, Said, TurnEnded
+from harken.daemon.events import Attention, Heard, Muted, Said, TurnEnded
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import NO_TURN, Cancel, Control, Timeout
+from harken.daemon.speech import barging
 from harken.daemon.turn import Outcome, Sounding, Stage, Turn
+from harken.daemon.workers import card
 from harken.fsm.session import SESSION
 
 MAX_WAITING = 16
-STOP = re.compile(
-    r"(please )?(stop( it| that| talking)?|cancel|(be )?quiet|shut up|enough)(,? please)?[.!]*", re.I
-)
-"""Typed, these do not wait for the reply that they are meant to end."""
+MAX_DUCKS = 3
+"""After this many false alarms a reply carries on, and only the words themselves can interrupt it."""
+MAX_FOLLOW_UPS = 3
+"""In a row. Otherwise a television could keep a conversation going all day."""
 CANNOT_HEAR = "Sorry, I couldn't make that out."
 
 
@@ -42,6 +43,12 @@ class Released(Control):
 @dataclass(frozen=True)
 class Abandon(Control):
     """An actor that had a share in the turn was restarted."""
+
+
+@dataclass(frozen=True)
+class Woken:
+    position: int
+    """On the microphone's tape."""
 
 
 @dataclass(frozen=True)
@@ -125,7 +132,7 @@ class Finished:
 
 class Session(Actor):
     table = SESSION
-    subscriptions = (Attention,)
+    subscriptions = (Attention, Muted)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
@@ -135,12 +142,20 @@ class Session(Actor):
         """Requests from before a question that came unasked. They are no answer to it, so they wait."""
         self._notice: Priority | None = None
         self._ringing = False
+        self._muted = bool(kit.context.preferences.get("muted"))
         self._invited = False
+        self._follow_ups = 0
         self._turn = self._previous = Turn(NO_TURN, "", 0)
 
     def on_start(self) -> None:
         self.discard(None)
         self.rest(None)
+
+    def timeout(self) -> float | None:
+        if self.state == "follow_up":
+            return self._settings.listen.follow_up_seconds
+        # In open mode whatever is said is a request, and that may take longer than "stop".
+        return self.table.states["hearing" if self.state == "ducked" and self._is_open else self.state]
 
     def on_stop(self) -> None:
         for ticket in (self._turn.ticket, *(typed.ticket for typed in (*self._earlier, *self._queued))):
@@ -148,18 +163,43 @@ class Session(Actor):
 
     # Listening
 
-    def invite(self, _: object) -> None:
-        self._invited = True
-        self.send(listener.Listen(prompted=True), turn=NO_TURN)
+    def invite(self, cause: object) -> None:
+        self._invited, self._follow_ups = True, 0
+        wake_word_at = cause.position if isinstance(cause, Woken) else None
+        self.send(listener.Listen(prompted=True, wake_word_at=wake_word_at), turn=NO_TURN)
         self.look_ahead(None)
 
     def rest(self, _: object) -> None:
         self._invited = False
         self._queued.extendleft(reversed(self._earlier))
         self._earlier.clear()
-        attends = self._settings.listen.mode == "open" or self._ringing
-        self.send(listener.Listen(prompted=False) if attends else listener.Rest(), turn=NO_TURN)
+        self._attend(self._is_open or self._ringing)
         self.look_ahead(None)
+
+    def chime(self, _: Woken) -> None:
+        if self._settings.listen.chime and not self._ringing:
+            self.send(card.Chime(), to="transport", turn=NO_TURN)
+
+    def may_follow_up(self, _: Finished) -> bool:
+        turn, listen = self._turn, self._settings.listen
+        was_spoken_to = bool(turn.request and turn.reply) and turn.ticket is None
+        has_window = listen.mode == "wake" and listen.follow_up_seconds > 0 and not self._muted
+        return was_spoken_to and has_window and self._follow_ups < MAX_FOLLOW_UPS
+
+    def linger(self, _: Finished) -> None:
+        self._invited = False
+        self._follow_ups += 1
+        self._attend(True)
+        self.look_ahead(None)
+
+    def is_muted(self, _: object) -> bool:
+        return self._muted
+
+    def note_mute(self, muted: Muted) -> None:
+        self._muted = muted.on
+
+    def mute_changed(self, muted: Muted) -> bool:
+        return muted.on != self._muted
 
     def hold(self, _: Held) -> None:
         self.send(listener.Hold(), turn=NO_TURN)
@@ -182,7 +222,7 @@ class Session(Actor):
     def guess(self, guess: Guess) -> None:
         self._turn = turn = Turn(self.system.next_turn(), guess.text, guess.spoken_at)
         turn.mark("transcript", self.envelope.time)
-        overheard = not self._invited and self._settings.listen.mode != "open"
+        overheard = not (self._invited or self._is_open)
         self.send(reactor.Respond(guess.text, False, overheard, self._ringing, guess.sure), turn=turn.id)
 
     def discard(self, _: object) -> None:
@@ -200,10 +240,43 @@ class Session(Actor):
         self._turn = Turn(self.system.next_turn(), "", self.clock.now(), failed=True)
         self._say(CANNOT_HEAR)
 
-    # A request that waits its turn
+    # Speech over a reply
 
-    def says_stop(self, typed: Typed) -> bool:
-        return bool(STOP.fullmatch(typed.text))
+    def listen_for_barge_in(self, _: object) -> None:
+        self._attend(self._is_interruptible)
+
+    def may_duck(self, _: Speech) -> bool:
+        """Before a reply has begun, chatter that is probably not for Harken must not delay it."""
+        is_in_the_way = self._is_open or (self.state == "speaking" and self._is_interruptible)
+        return is_in_the_way and self._turn.ducks < MAX_DUCKS
+
+    def duck(self, _: Speech) -> None:
+        self.send(card.Pause(), to="transport", turn=self._turn.id)
+        self._turn.duck(self.clock.now())
+
+    def resume(self, _: object) -> None:
+        self.send(card.Resume(), to="transport", turn=self._turn.id)
+        self._turn.resume(self.clock.now(), card.REWIND_S)
+        self.look_ahead(None)
+
+    def says_stop(self, words: Typed | Guess) -> bool:
+        return barging.says_stop(words.text)
+
+    def is_own_voice(self, guess: Guess) -> bool:
+        return barging.is_echo(guess.text, self._turn.words_around(self.clock.now()))
+
+    def is_for_harken(self, _: Guess) -> bool:
+        return self._is_open or self._ringing
+
+    def yield_floor(self, _: object) -> None:
+        """Only a press or "stop" dismisses a notice. After any other interruption it is said again."""
+        self._end_turn("displaced" if self._turn.notice and not self._turn.asks else "interrupted")
+        self._invited = False
+
+    def dismiss(self, _: object) -> None:
+        self.publish(Dismiss(), turn=NO_TURN)
+
+    # A request that waits its turn
 
     def queue(self, typed: Typed) -> None:
         if len(self._queued) < MAX_WAITING:
@@ -237,6 +310,12 @@ class Session(Actor):
     def is_urgent(self, _: object) -> bool:
         return self._notice == "high" and self._turn.notice != "high"
 
+    def must_give_way(self, commit: Commit) -> bool:
+        return self.is_urgent(commit) and not barging.says_stop(self._turn.request)
+
+    def may_be_cut(self, message: Next) -> bool:
+        return self.is_urgent(message) and "first_sound" in self._turn.timings_ms
+
     def grant_notifier(self, _: object) -> None:
         self._notice = None
         self._turn = Turn(self.system.next_turn(), "", self.clock.now(), notice="normal")
@@ -259,7 +338,7 @@ class Session(Actor):
         turn = self._turn
         turn.mark("commit", self.clock.now())
         self.send(speaker.Release(), turn=turn.id)
-        self.send(listener.Rest(), turn=NO_TURN)
+        self.listen_for_barge_in(None)
         if turn.request:
             self.publish(Heard(turn.request, final=True, typed=turn.ticket is not None), turn=turn.id)
         if turn.reply:
@@ -286,20 +365,31 @@ class Session(Actor):
     # The end of a turn
 
     def asked_a_question(self, _: Finished) -> bool:
-        return self._turn.asks
+        return self._turn.asks and not self._muted
 
     def finish(self, finished: Finished) -> None:
         self._end_turn("failed" if self._turn.failed else "answered" if finished.whole else "unspoken")
 
     def interrupt(self, _: object) -> None:
         self._end_turn("interrupted")
-        self.publish(Dismiss(), turn=NO_TURN)
+        self.dismiss(None)
 
     def displace(self, _: object) -> None:
         self._end_turn("displaced")
 
     def time_out(self, _: Timeout) -> None:
         self._end_turn("timeout")
+
+    @property
+    def _is_open(self) -> bool:
+        return self._settings.listen.mode == "open"
+
+    @property
+    def _is_interruptible(self) -> bool:
+        return self._settings.listen.mode != "button" or self._ringing
+
+    def _attend(self, to_speech: bool) -> None:
+        self.send(listener.Listen(prompted=False) if to_speech else listener.Rest(), turn=NO_TURN)
 
     def _end_turn(self, outcome: Outcome) -> None:
         turn, now = self._turn, self.clock.now()

@@ -129,8 +129,8 @@ class Subagents(Actor):
         return change.actor == "session"
 
     def note_floor(self, change: StateChanged) -> None:
-        self._floor = change.state
-        if change.state not in ("thinking", "speaking"):
+        self._floor = "idle" if change.state == "follow_up" else change.state
+        if change.state not in ("thinking", "speaking", "ducked"):
             self._being_announced.clear()
 
     def has_no_task(self, _: Review) -> bool:

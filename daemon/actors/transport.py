@@ -3,9 +3,10 @@
 import logging
 from dataclasses import dataclass
 
-from harken.daemon.actors import speaker
+from harken.daemon.actors import listener, speaker
+from harken.daemon.control.connection import Client
 from harken.daemon.device import SetVolume
-from harken.daemon.events import Attention
+from harken.daemon.events import Attention, Muted
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -23,6 +24,14 @@ class Play:
     clip: card.Clip
 
 
+@dataclass(frozen=True)
+class Mute:
+    on: bool | None
+    """None means the opposite of what it is now."""
+    client: Client | None = None
+    """Is answered once the microphone has really been closed or opened."""
+
+
 class Transport(Actor):
     table = TRANSPORT
     subscriptions = (SetVolume, Attention)
@@ -30,8 +39,10 @@ class Transport(Actor):
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
-        echo_s = kit.settings.audio.echo_ms / 1000
-        self._card = self.start_pool(card.recipe(kit.card, kit.microphone, kit.voice, echo_s))
+        self._card = self.start_pool(card.recipe(kit.card, kit.microphone, kit.voice, kit.settings.audio))
+        self._preferences = kit.context.preferences
+        self._muted = bool(self._preferences.get("muted"))
+        self._clients: list[Client] = []
         self._retry_s = FIRST_RETRY_S
         self._description = ""
         self._buffers_lost = 0
@@ -41,21 +52,25 @@ class Transport(Actor):
         self._ringing = False
 
     def on_start(self) -> None:
+        self.publish(Muted(self._muted))
         self.connect(None)
+
+    def on_stop(self) -> None:
+        self.answer_clients(None)
 
     def timeout(self) -> float | None:
         longest = super().timeout()
         return min(self._retry_s, longest) if longest and self.state == "reconnecting" else longest
 
     def connect(self, _: object) -> None:
-        self._card.submit(card.Open(), turn=NO_TURN)
+        self._card.submit(card.Open(microphone=not self._muted), turn=NO_TURN)
 
     def note_connection(self, opened: card.Opened) -> None:
-        self._description = f"{opened.connection.name} ({opened.connection.capture})"
+        self._description = f"{opened.connection.name} ({opened.connection.capture or 'muted'})"
 
     def announce(self, _: card.Flowing) -> None:
         self._retry_s, self._buffers_lost = FIRST_RETRY_S, 0
-        self.log(logging.INFO, "audio.open", "Listening through %s", self._description)
+        self.log(logging.INFO, "audio.open", "Using %s", self._description)
         self.publish(Health(PART))
 
     def count_losses(self, flow: card.Flowing) -> None:
@@ -71,11 +86,33 @@ class Transport(Actor):
 
     def drop(self, _: object) -> None:
         """A new process is the one cure for a hang, a spin and a stale list of devices alike."""
-        self._card.cancel()
+        self.cut_off(None)
         self._card.replace()
+        self.report(card.NotOpened(STALLED))
+
+    def cut_off(self, _: object) -> None:
+        self._card.cancel()
         if self._playing_turn:
             self.send(speaker.Unplayable(), turn=self._playing_turn)
-        self.report(card.NotOpened(STALLED))
+
+    def wants_mute(self, _: card.Flowing) -> bool:
+        return self._muted
+
+    def changes_nothing(self, mute: Mute) -> bool:
+        return mute.on == self._muted
+
+    def keep_client(self, mute: Mute) -> None:
+        self._clients += filter(None, [mute.client])
+
+    def toggle(self, _: Mute) -> None:
+        self._muted = not self._muted
+        self._preferences.set("muted", self._muted)
+        self.log(logging.INFO, "audio.mute", "Muted" if self._muted else "Unmuted", muted=self._muted)
+        self.publish(Muted(self._muted))
+
+    def answer_clients(self, _: object) -> None:
+        while self._clients:
+            self._clients.pop().finish({})
 
     def play(self, play: Play) -> None:
         self._playing_turn = play.clip.turn
@@ -83,6 +120,13 @@ class Transport(Actor):
 
     def relay(self, passed: card.Passed) -> None:
         self.send(passed, to="speaker", turn=passed.clip.turn)
+
+    def pass_on(self, job: card.Pause | card.Resume | card.Chime) -> None:
+        self._card.submit(job, turn=NO_TURN)
+
+    def warn_listener(self, _: card.Echoed) -> None:
+        self.log(logging.INFO, "audio.echo", "The room's echo has changed, and is being learnt again")
+        self.send(listener.Disregard())
 
     def silence(self, _: Cancel) -> None:
         self._card.cancel()

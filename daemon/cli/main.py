@@ -7,7 +7,7 @@ import click
 from harken.config.errors import HarkenError
 
 COMMANDS = ["run", "demo", "ask", "press", "notify", "tell", "status", "watch", "explain", "models"]
-COMMANDS += ["doctor", "selftest", "serve", "hat"]
+COMMANDS += ["mute", "unmute", "doctor", "selftest", "serve", "hat"]
 
 
 class Commands(click.Group):

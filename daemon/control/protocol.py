@@ -40,6 +40,10 @@ class Press(Command):
     hold: float = Field(default=0, ge=0, le=60)
 
 
+class Mute(Command):
+    command: Literal["mute", "unmute"]
+
+
 class Notify(Command):
     command: Literal["notify"]
     text: Text
@@ -65,7 +69,7 @@ class Watch(Command):
 
 
 _COMMANDS: TypeAdapter[Command] = TypeAdapter(
-    Annotated[Ask | Press | Notify | Tell | Status | Watch, Field(discriminator="command")]
+    Annotated[Ask | Press | Mute | Notify | Tell | Status | Watch, Field(discriminator="command")]
 )
 
 

@@ -46,7 +46,7 @@ def sample_rate(bench: Bench) -> str:
 
 def acoustic_loop(bench: Bench) -> str:
     bench.needs("sample_rate")
-    if getattr(bench.settings.audio, "echo", "") == "hardware":
+    if bench.settings.audio.echo == "hardware":
         raise Skipped("This board removes its own sound from its microphone.")
     bench.card.person.append(acoustics.chirp().tobytes())
     recording = bench.record(1.5)

@@ -5,18 +5,23 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from threading import Thread
+from threading import Thread, current_thread
+from typing import TYPE_CHECKING
 
 from harken.config.errors import HarkenError
+from harken.config.schema import Audio
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import Recipe
-from harken.daemon.speech.activity import RATE
 from harken.hardware.buffers import Intake, Playout
 from harken.hardware.card import Card, Connection
 from harken.hardware.tape import Tape
 
+if TYPE_CHECKING:
+    from harken.daemon.speech.pickup import Pickup
+
 FLOW_REPORT_S = 0.4
 INTAKE_BUFFERS = 200
+REWIND_S = 0.4
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,23 @@ class Clip:
 
 @dataclass(frozen=True)
 class Open:
+    """Anew, if it is open already."""
+
+    microphone: bool
+
+
+@dataclass(frozen=True)
+class Pause:
+    """Holds the clips, also those still to come, until `Resume` or until they are cancelled."""
+
+
+@dataclass(frozen=True)
+class Resume:
+    pass
+
+
+@dataclass(frozen=True)
+class Chime:
     pass
 
 
@@ -71,70 +93,98 @@ class Passed:
     ended: bool
 
 
-def recipe(card: Card, microphone: Tape, voice: Tape, echo_s: float) -> Recipe:
-    load = partial(CardEngine, card, microphone, voice, echo_s)
+@dataclass(frozen=True)
+class Echoed:
+    """The sound that has just reached the microphone's tape was Harken's own after all."""
+
+
+def recipe(card: Card, microphone: Tape, voice: Tape, settings: Audio) -> Recipe:
+    load = partial(CardEngine, card, microphone, voice, settings)
     return Recipe("audio", load, patience=3, fds=card.fds + microphone.fds + voice.fds)
 
 
 class CardEngine:
     _connection: Connection
 
-    def __init__(self, card: Card, microphone: Tape, voice: Tape, echo_s: float, port: Port) -> None:
-        from harken.hardware import pcm
+    def __init__(self, card: Card, microphone: Tape, voice: Tape, settings: Audio, port: Port) -> None:
+        from harken.daemon.speech.pickup import Pickup
+        from harken.hardware import pcm, tones
 
         sys.setswitchinterval(0.001)  # The callback waits this long for the interpreter at worst.
-        self._pcm = pcm
+        self._pcm, self._tones = pcm, tones
+        self._new_pickup = partial(Pickup, settings=settings)
         self._card = card
         self._microphone = microphone
         self._voice = voice
-        self._echo_s = echo_s
         self._port = port
         self._intake = Intake(INTAKE_BUFFERS)
         self._playout = Playout[Clip](lambda: port.cancelled_through)
         self._mix = Mix(0, 0)
         self._ring: Callable[[bytes], bytes] | None = None
+        self._chime = b""
+        self._pickup: Pickup | None = None
+        self._pumping: Thread | None = None
 
-    def work(self, job: Open | Clip | Mix) -> None:
+    def work(self, job: Open | Clip | Mix | Pause | Resume | Chime) -> None:
+        if isinstance(job, Open):
+            self._open(job.microphone)
+            return
+        playback = self._connection.playback
         match job:
-            case Open():
-                self._open()
             case Clip(start, end, rate):
-                pcm = self._voice.read(start, end)
-                sound = self._pcm.upmix(pcm, rate, self._connection.playback, self._mix.speech)
+                sound = self._pcm.upmix(self._voice.read(start, end), rate, playback, self._mix.speech)
                 self._playout.add(sound, self._port.job, job)
             case Mix(_, ring):
                 if ring != self._mix.ring:
-                    self._ring = self._pcm.Ring(self._connection.playback, ring) if ring else None
+                    self._ring = self._tones.Ring(playback, ring) if ring else None
                 self._mix = job
+            case Pause():
+                self._playout.pause(self._port.job)
+            case Resume():
+                self._playout.resume(int(REWIND_S * playback.rate) * playback.frame_bytes)
+            case Chime() if self._pickup:
+                self._pickup.expect_chime()
+                self._chime = self._tones.chime(playback, self._mix.speech)
 
     def _fill(self, size: int) -> bytes:
         speech, ring = self._playout.fill(size), self._ring
-        return ring(speech) if ring else speech
+        sound = ring(speech) if ring else speech
+        self._intake.note_played(sound)
+        if self._playout.passages:
+            self._intake.wake()
+        if self._chime:
+            sound, self._chime = self._chime[:size] + sound[len(self._chime) :], self._chime[size:]
+        return sound
 
-    def _open(self) -> None:
+    def _open(self, microphone: bool) -> None:
+        self._pumping = self._pickup = self._ring = None
+        self._intake, self._mix = Intake(INTAKE_BUFFERS), Mix(0, 0)
         try:
-            self._connection = self._card.open(self._intake.put, self._fill)
+            self._connection = opened = self._card.open(self._intake.put if microphone else None, self._fill)
+            self._pickup = self._new_pickup(opened.capture, opened.playback) if opened.capture else None
         except HarkenError as error:
             self._port.send(NotOpened(str(error)))
         else:
-            self._port.send(Opened(self._connection))
-            Thread(target=self._pump, daemon=True).start()
+            self._port.send(Opened(opened))
+            self._pumping = Thread(target=self._pump, args=(self._intake, self._pickup), daemon=True)
+            self._pumping.start()
 
-    def _pump(self) -> None:
-        """Does, once for each captured buffer, all that is too slow for the callback."""
-        connection, playout = self._connection, self._playout
-        downmix = self._pcm.Downmix(connection.capture, RATE)
-        echo_s = connection.output_latency + connection.input_latency + self._echo_s
-        reported = 0.0
-        while True:
-            capture = self._intake.take()
-            # Harken's own voice never reaches the tape, so no mode can take it for a request.
-            own_voice = capture.time < playout.sounded_at + echo_s
-            self._microphone.append(downmix(bytes(len(capture.pcm)) if own_voice else capture.pcm))
+    def _pump(self, intake: Intake, pickup: "Pickup | None") -> None:
+        """Does, about once a frame, all that is too slow for the callback."""
+        playout, latency = self._playout, self._connection.output_latency
+        reported, mistakes = 0.0, 0
+        while current_thread() is self._pumping:
+            capture = intake.take(pickup.wanted if pickup else 0, timeout=FLOW_REPORT_S / 4)
+            if pickup and capture.pcm:
+                if pcm := pickup.take(*capture):
+                    self._microphone.append(pcm)
+                if pickup.gate.mistakes > mistakes:
+                    mistakes = pickup.gate.mistakes
+                    self._port.announce(Echoed())
             now = time.monotonic()
-            while playout.passages and playout.passages[0].time + connection.output_latency <= now:
+            while playout.passages and playout.passages[0].time + latency <= now:
                 passage = playout.passages.popleft()
                 self._port.announce(Passed(passage.label, passage.ended))
-            if playout.filled_at - reported > FLOW_REPORT_S:
+            if (capture.pcm or not pickup) and playout.filled_at - reported > FLOW_REPORT_S:
                 reported = now
-                self._port.announce(Flowing(self._intake.lost))
+                self._port.announce(Flowing(intake.lost))

@@ -34,9 +34,44 @@ def test_the_tape_keeps_the_newest_samples_across_its_seam(sizes):
 def test_capture_drops_the_oldest_and_counts_every_loss():
     intake = Intake(buffers=2)
     for pcm, overflowed in [(b"a", True), (b"b", False), (b"c", False)]:
+        intake.note_played(pcm.upper())
         intake.put(pcm, overflowed)
 
-    assert (intake.take().pcm, intake.take().pcm, intake.lost) == (b"b", b"c", 2)
+    assert (*intake.take(wanted=1, timeout=0), intake.lost) == (b"bc", b"BC", 2)
+
+
+def test_a_paused_sound_goes_on_from_a_little_earlier_and_silencing_ends_a_pause():
+    silenced = [0]
+    playout = Playout(lambda: silenced[0])
+    playout.add(b"abcdefgh", 1, "first")
+    playout.fill(4)
+    playout.pause(2)
+    assert playout.fill(4) == bytes(4)
+    playout.resume(rewind=2)
+    assert playout.fill(4) == b"cdef"
+
+    playout.pause(3)
+    silenced[0] = 3
+    playout.add(b"next", 4, "second")
+
+    assert playout.fill(4) == b"next"
+
+
+@pytest.mark.parametrize(
+    ("levels", "channel", "heard"),
+    [((3000, 5000), "auto", 3000), ((5, 3000), "auto", 3000), ((3000, 100), 2, 100), ((5, 3000), 1, 5)],
+)
+def test_the_channel_is_the_one_asked_for_or_the_first_unless_that_is_dead(levels, channel, heard):
+    stereo = np.random.default_rng(0).normal(0, levels, (1600, 2)).astype(np.int16)
+
+    samples = Downmix(Format(16_000, 2), 16_000, channel).samples(stereo.tobytes())
+
+    assert samples.std() == pytest.approx(heard, rel=0.15)
+
+
+def test_a_channel_that_the_card_lacks_is_named():
+    with pytest.raises(HarkenError, match=r"no channel 2.*audio\.channel"):
+        Downmix(Format(16_000, 1), 16_000, 2)
 
 
 def test_sounds_play_back_to_back_until_the_flag_silences_them():

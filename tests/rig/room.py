@@ -76,6 +76,14 @@ class Room:
         self._pactl("set-sink-volume", "wall", f"{gain:.3f}")
         return lambda: [self._pactl("unload-module", module) for module in reversed(modules)]
 
+    def is_recorded(self):
+        """Whether any program has the microphone open."""
+        sources, streams = (
+            self._pactl("list", "short", kind).splitlines() for kind in ("sources", "source-outputs")
+        )
+        microphone = next(line.split()[0] for line in sources if line.split()[1] == "microphone")
+        return any(line.split()[1] == microphone for line in streams)
+
     def say(self, samples):
         """Plays 16-bit samples to the microphone, and returns when they have been played."""
         command = ["paplay", "-d", "mouth", "--channels=1", *RAW]

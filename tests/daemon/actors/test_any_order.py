@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harken import Pause, Question, Think, Unanswered
+from harken.daemon.workers import card
 from tests.daemon.actors.errands import errands
+from tests.daemon.actors.world import WAKE_WORD
 
 REQUESTS = ["Why is the sky blue?", "Set a timer.", "Set a timer for two seconds.", "Stop.", "You."]
 REQUESTS += ["Plan my trip.", "Talk to the chef.", "Go back.", "Yes."]
@@ -19,6 +21,9 @@ steps = st.lists(
     st.tuples(
         st.one_of(
             st.tuples(st.sampled_from(["say", "ask"]), st.sampled_from(REQUESTS)),
+            st.tuples(st.just("say"), st.just(WAKE_WORD)),
+            st.tuples(st.just("command"), st.sampled_from(["mute", "unmute"])),
+            st.tuples(st.just("echo"), st.none()),
             st.tuples(st.just("press"), st.sampled_from([0.01, 0.1, 1.0])),
             st.tuples(st.just("task"), st.sampled_from(TASKS)),
             st.tuples(st.just("tell"), st.sampled_from(["Yes.", "Set a timer for two seconds."])),
@@ -35,7 +40,7 @@ steps = st.lists(
 
 
 @settings(max_examples=120)
-@given(steps, st.sampled_from(["open", "button"]))
+@given(steps, st.sampled_from(["open", "wake", "button"]))
 def test_no_talking_over_the_person_no_lost_or_doubled_notice_and_no_stuck_state(steps, mode):
     answers = []
 
@@ -53,6 +58,11 @@ def test_no_talking_over_the_person_no_lost_or_doubled_notice_and_no_stuck_state
                 world.start_saying(detail)
             elif action == "ask":
                 clients.append(world.command("ask", text=detail))
+            elif action == "command":
+                clients.append(world.command(detail))
+                kills.append("audio")  # Opening the card anew cuts off what it was playing.
+            elif action == "echo":
+                world.card.worker.announce(card.Echoed())
             elif action == "press":
                 world.press(detail)
             elif action == "task":
@@ -77,9 +87,20 @@ def test_no_talking_over_the_person_no_lost_or_doubled_notice_and_no_stuck_state
             check_delivered_once(world, notice, kills)
         check_each_task_reported_once(world, kills)
         assert not any("Over" in answer for answer in answers)
-        if mode == "open" and not {"ear", "speech"} & set(kills):
+        actions = {action for (action, _), _ in steps}
+        if mode == "open" and not {"ear", "speech", "echo", "command"} & {*kills, *actions}:
             check_nothing_began_over_speech(world, [*notices, "Which?", "Reported."])
         assert "4" in world.ask("what is two plus two")
+        check_it_still_hears(world, mode)
+
+
+def check_it_still_hears(world, mode):
+    world.command("unmute")
+    world.wait(3)
+    world.wait_until(lambda: is_at_rest(world))
+    {"open": lambda: None, "wake": world.wake, "button": world.press}[mode]()
+    world.say("What is three plus four?", then_wait=4)
+    assert "What is three plus four?" in [line["text"] for line in world.seen("Heard")]
 
 
 def answer_if_asked(world):

@@ -5,7 +5,7 @@ import os
 from collections import Counter, deque
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,7 +22,7 @@ from harken.daemon.skills.context import Context
 from harken.daemon.skills.toolbox import load_tools
 from harken.daemon.speech.activity import FRAME, RATE, ActivityTracker
 from harken.daemon.understanding.interpreter import Interpreter
-from harken.daemon.workers import card, llm, recognizer, voice
+from harken.daemon.workers import card, ear, llm, recognizer, voice
 from harken.daemon.workers.cores import Cores
 from harken.hardware.card import Connection, Format
 from harken.hardware.simulated import SimulatedCard
@@ -30,6 +30,7 @@ from tests.rig.stepped import Engine, SteppedSystem
 
 SECONDS_A_WORD = 0.3
 OTHER_VOICE = "en_US-john-medium"
+WAKE_WORD, SPOTTING_S = "Hey Jarvis.", 0.13
 LONG_ANSWER = "One two three four five six seven eight. Nine ten eleven twelve thirteen. The end."
 
 
@@ -53,17 +54,30 @@ class Microphone:
 
 
 class Ear(Engine):
-    def __init__(self, world):
+    def __init__(self, world, has_wake_word):
         self._world = world
+        self._has_wake_word = has_wake_word
+        self._searched = 0
 
-    def work(self, watch):
-        tracker = ActivityTracker(watch.since, 0.5)
+    def work(self, job):
+        watching = isinstance(job, ear.Watch)
+        if watching and job.after_word:
+            yield ear.WordEnded(job.since)
+        tracker = ActivityTracker(job.since if watching else 0, 0.5)
         while True:
-            while tracker.position + FRAME <= self._world.microphone.end:
+            self._spot()
+            while watching and tracker.position + FRAME <= self._world.microphone.end:
                 voiced = self._world.is_heard_speaking(tracker.position / RATE)
                 if event := tracker.step(float(voiced), float(voiced)):
                     yield event
             yield FRAME / RATE
+
+    def _spot(self):
+        since, self._searched = self._searched, self._world.microphone.end / RATE - SPOTTING_S
+        for sound in self._world.spoken:
+            is_new = since < sound.end <= self._searched
+            if self._has_wake_word and sound.text == WAKE_WORD and is_new and self._world.card.captures:
+                self.worker.announce(ear.Spotted(int(sound.end * RATE) + 1))
 
 
 class Recognizer(Engine):
@@ -150,29 +164,60 @@ class Voice(Engine):
 class Card(Engine):
     def __init__(self, clock, voice):
         self.plugged = True
+        self.captures = False
         self.sounds = []
+        self.chimes = 0
         self.mix = card.Mix(0, 0)
         self._clock, self._voice = clock, voice
         self._timers = deque()
         self._flow = None
+        self._unfinished = deque()
+        self._paused = False
 
     def work(self, job):
-        if isinstance(job, card.Mix):
-            self.mix = job
-        elif isinstance(job, card.Clip):
-            now = self._clock.now()
-            start = max([now, *(sound.end for sound in self.sounds[-1:])])
-            self.sounds.append(Sound(self._voice.texts[job.start], start, start + job.seconds))
-            for ended in (False, True):
-                passed = lambda ended=ended: self.worker.announce(card.Passed(job, ended))  # noqa: E731
-                self._timers.append(self._clock.call_later(start - now + ended * job.seconds, passed))
-        elif self.plugged:
-            yield card.Opened(Connection("a fake", Format(RATE, 1), Format(RATE, 1), 0, 0))
-            self._flow = self._clock.call_later(0, self._report_flow)
-        else:
-            yield card.NotOpened("No sound card.")
+        match job:
+            case card.Mix():
+                self.mix = job
+            case card.Chime():
+                self.chimes += 1
+            case card.Clip():
+                self._unfinished.append(job)
+                if not self._paused:
+                    self._play(job)
+            case card.Pause():
+                self._silence()
+                self._paused = True
+            case card.Resume() if self._paused:
+                self._paused = False
+                for clip in self._unfinished:
+                    self._play(clip)
+            case card.Open(microphone) if self.plugged:
+                self.die()
+                self.captures = microphone
+                yield card.Opened(Connection("a fake", Format(RATE, 1), Format(RATE, 1), 0, 0))
+                self._flow = self._clock.call_later(0, self._report_flow)
+            case card.Open():
+                yield card.NotOpened("No sound card.")
 
     def cancel(self):
+        self._silence()
+        self._unfinished.clear()
+        self._paused = False
+
+    def _play(self, clip):
+        now = self._clock.now()
+        start = max([now, *(sound.end for sound in self.sounds[-1:])])
+        self.sounds.append(Sound(self._voice.texts[clip.start], start, start + clip.seconds))
+        for ended in (False, True):
+            passed = partial(self._report_passage, clip, ended)
+            self._timers.append(self._clock.call_later(start - now + ended * clip.seconds, passed))
+
+    def _report_passage(self, clip, ended):
+        if ended:
+            self._unfinished.popleft()
+        self.worker.announce(card.Passed(clip, ended))
+
+    def _silence(self):
         now = self._clock.now()
         while self._timers:
             self._timers.pop().cancel()
@@ -256,7 +301,7 @@ class World:
             "llm": self.model,
             "meaning": Mind(toolbox.specs),
         }
-        system.engines |= {"ear": Ear(self), "speech": Recognizer(self)}
+        system.engines |= {"ear": Ear(self, settings.listen.mode == "wake"), "speech": Recognizer(self)}
 
         device = LiveDevice(system)
         self.context = Context.open(settings, device, clocks=SteppedClocks(system.clock), folder=self.folder)
@@ -296,6 +341,11 @@ class World:
         self.start_saying(text)
         self.wait(1 + then_wait)
 
+    def wake(self):
+        """Says the wake word, and returns at its last sound."""
+        self.start_saying(WAKE_WORD, 0.6)
+        self.wait(0.6)
+
     def press(self, seconds=0.1):
         self.system.send("panel", panel.Down())
         self.wait(seconds)
@@ -326,9 +376,7 @@ class World:
     # What can be told from outside
 
     def is_heard_speaking(self, time):
-        """The real card keeps the microphone from the tape while Harken speaks."""
-        within = lambda sounds: any(sound.start <= time < sound.end for sound in sounds)  # noqa: E731
-        return within(self.spoken) and not within(self.card.sounds[-4:])
+        return self.card.captures and any(sound.start <= time < sound.end for sound in self.spoken)
 
     @property
     def heard(self):

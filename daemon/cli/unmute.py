@@ -1,0 +1,11 @@
+import click
+
+from harken.daemon.cli.options import client_options
+from harken.daemon.control import client
+
+
+@click.command()
+@client_options
+def unmute() -> None:
+    """Open the microphone again."""
+    client.call("unmute", patience=15)

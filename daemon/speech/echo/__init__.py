@@ -1,0 +1,1 @@
+"""Hearing a person while Harken sounds. `gate` puts the other parts together."""

@@ -1,0 +1,47 @@
+"""A reply in a simulated room, through the product's own signal path, as fast as it can be computed."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from harken.config.schema import Audio, Listen
+from harken.daemon.speech.activity import FRAME, RATE, ActivityTracker, Voiced
+from harken.daemon.speech.pickup import Pickup
+from harken.daemon.speech.silero import Silero
+from harken.hardware.card import Format
+from harken.hardware.pcm import to_pcm
+from tests.rig.acoustics import EchoPath
+
+TAIL_FRAMES = 26
+
+
+class Outcome(NamedTuple):
+    paused_at: float | None
+    """Seconds into the reply at which the ear heard a voice, so that no more was handed to the card."""
+    tape: np.ndarray
+    taken_back: bool
+
+
+class Loop:
+    """Keeps what the canceller has learnt from one reply to the next, as the card's process does."""
+
+    def __init__(self, acoustics, echo="software"):
+        self.path = EchoPath(acoustics)
+        self.pickup = Pickup(Format(RATE, 1), Format(RATE, 1), Audio(echo=echo))
+        self._silero = Silero()
+
+    def play(self, reply, others=(), noise=()):
+        """`others` is what else reaches the microphone from the reply's start. `noise` goes round."""
+        frames = max(len(reply), len(others)) // FRAME + TAIL_FRAMES
+        reply, others = (np.pad(np.asarray(x, float), (0, frames * FRAME - len(x))) for x in (reply, others))
+        others += np.resize(noise, len(others))
+        tracker, mistakes = ActivityTracker(0, 1 - Listen().sensitivity), self.pickup.gate.mistakes
+        tape, paused_at = bytearray(), None
+        for start in range(0, len(reply), FRAME):
+            played = reply[start : start + FRAME] * (paused_at is None)
+            heard = self.path.hear(played, others[start : start + FRAME])
+            tape += self.pickup.take(to_pcm(heard), to_pcm(played))
+            while paused_at is None and len(frame := tape[2 * tracker.position :][: 2 * FRAME]) == 2 * FRAME:
+                if isinstance(tracker.step(*self._silero.judge(frame)), Voiced):
+                    paused_at = (start + FRAME) / RATE
+        return Outcome(paused_at, np.frombuffer(tape, np.int16), self.pickup.gate.mistakes > mistakes)
