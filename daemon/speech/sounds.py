@@ -20,8 +20,8 @@ RESPELLING = -0.5
 SLIP = -1.5
 """What a reading loses, in nats, for a respelling and for each sound in it that differs."""
 
-# Sounds that noise makes alike are one sound here. Stress, length and a vowel's glide are dropped.
-_DIPHTHONGS = re.compile("(?<=[aeoɔ])[ɪʊ]")
+# Sounds that noise makes alike are one sound here. Stress, length and slight glides are dropped.
+_DIPHTHONGS = re.compile("(?<=[eo])[ɪʊ]")
 _ALIKE = str.maketrans("ɚɜɹɾɪᵻɐʌɔæʊzŋ", "əərtiiəəɑɑusn", "ˈˌːʔ ̩")  # noqa: RUF001
 
 
