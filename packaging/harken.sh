@@ -22,7 +22,7 @@ fi
 
 # Beyond the service's groups: one to read the journal, and one to ask a Pi's firmware about its power.
 groups=$(id -G harken | tr ' ' ,),$(getent group systemd-journal video | cut -d: -f3 | paste -sd,)
-as_service=(setpriv --reuid=harken --regid=harken --groups="$groups" --no-new-privs)
+as_service=(nice -n -5 setpriv --reuid=harken --regid=harken --groups="$groups" --no-new-privs)
 "${as_service[@]}" test -r "$PWD" || cd /
 
 # The test needs the sound card, the pins and the memory that the service holds.

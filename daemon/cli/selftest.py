@@ -13,7 +13,7 @@ from systemd.journal import JournalHandler
 
 from harken.config import paths
 from harken.config.errors import HarkenError
-from harken.config.schema import Listen, Log, Notify, Settings
+from harken.config.schema import Listen, Settings
 from harken.daemon import app
 from harken.daemon.cli.demo import synthesize
 from harken.daemon.cli.options import with_settings
@@ -42,17 +42,19 @@ def selftest(settings: Settings, jumper: int | None, junit: Path | None, questio
         raise HarkenError("Harken is running, and holds the sound card. Stop it for the test.")
     junit = junit or paths.cache_dir() / "selftest.xml"
     _write(junit, b"")  # Fails now rather than after the test, and leaves no stale results.
-    plain = {"listen": Listen(mode="button"), "log": Log(), "notify": Notify(), "outputs": (), "commands": ()}
+    # Only the hardware and the models: nothing of the test may switch an output or reach a server.
+    tested = {name: getattr(settings, name) for name in ("board", "computer", "audio", "gpio", "models")}
+    plain = Settings(**tested, listen=Listen(mode="button"))
     with ExitStack() as stack:
         bench = _set_up(stack, settings, jumper, question)
         # Its own state, so that no alarm rings into the test and nothing of the test is kept.
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ.update(RUNTIME_DIRECTORY=folder, STATE_DIRECTORY=folder)
-        start_logging(Log(), JournalHandler(SYSLOG_IDENTIFIER="harken-selftest"))
-        stack.enter_context(app.running(settings.model_copy(update=plain), bench.card))
+        start_logging(plain.log, JournalHandler(SYSLOG_IDENTIFIER="harken-selftest"))
+        stack.enter_context(app.running(plain, bench.card))
         results = [_run(scenario, bench) for scenario in SCENARIOS]
-    tested = {"version": version("harken"), "computer": settings.computer, "board": settings.board}
-    _write(junit, to_xml(results, tested | bench.timings))
+    device = {"version": version("harken"), "computer": settings.computer, "board": settings.board}
+    _write(junit, to_xml(results, device | bench.timings))
     click.echo(f"Wrote {junit}")
     sys.exit(any(result.verdict == "failed" for result in results))
 

@@ -22,6 +22,7 @@ ROOM = "[Service]\nEnvironment=ALSA_CONFIG_PATH=/room/alsa.conf PULSE_SERVER=uni
 SETTINGS = """
 listen.mode = "open"
 audio.buffer_ms = 20
+models.threads = 1
 terminal = { socket = "/srv/tmux/socket", panes = { build = "work:0.0" } }
 
 [[commands]]
@@ -165,7 +166,7 @@ def test_an_upgrade_keeps_the_settings_and_the_lists(box):
 def test_removing_it_keeps_the_state_for_when_it_comes_back(box):
     box.run("apt-get", "remove", "--yes", "harken")
     assert box.show("harken", "ActiveState") == "inactive"
-    assert not box.run("ls", "/opt")
+    assert not box.run("ls", "/opt", check=False)
 
     box.run("apt-get", "install", "--yes", PACKAGE)
 
