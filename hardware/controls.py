@@ -27,6 +27,7 @@ COLOURS: dict[Pattern, Colour] = {
     Pattern.STEADY: (0, 80, 255),
     Pattern.SLOW: (0, 255, 60),
     Pattern.BLIP: (255, 90, 0),
+    Pattern.LONG: (255, 0, 0),
 }
 
 

@@ -54,7 +54,14 @@ def _greet(settings: Settings, mistake: str) -> None:
 
 
 def _invitation(settings: Settings) -> str:
-    return "Press the button and speak." if settings.listen.mode == "button" else "Just speak."
+    match settings.listen.mode:
+        case "wake":
+            word = Path(settings.listen.wake_word).stem.replace("_", " ")
+            return f"Start with {word}, or press the button."
+        case "button":
+            return "Press the button and speak."
+        case "open":
+            return "Just speak."
 
 
 def _say(key: str, text: str) -> None:
