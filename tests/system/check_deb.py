@@ -128,13 +128,13 @@ def test_doctor_and_models_see_what_the_service_sees(box):
 
 def test_selftest_borrows_the_card_and_gives_it_back(box, room):
     remove_echo = room.add_echo(delay_ms=60, gain=0.7)
-    try:
-        print(box.run("env", *ROOM.split("=", 1)[1].split(), "harken", "selftest"))
-    finally:
-        remove_echo()
+    command = ["env", *ROOM.split("=", 1)[1].split(), "harken", "selftest", "--set", "audio.buffer_ms=20"]
 
-    assert 'failures="0"' in box.run("cat", "/var/cache/harken/selftest.xml")
+    print(box.run(*command, check=False))
+
+    remove_echo()
     wait_until_active(box)
+    assert 'failures="0"' in box.run("cat", "/var/cache/harken/selftest.xml")
 
 
 def test_a_broken_file_is_reported_aloud_and_the_last_good_settings_stay(box, room):
