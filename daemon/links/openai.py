@@ -19,6 +19,8 @@ LONGEST_REPLY_S = 60
 LONGEST_CALL_S = 15
 """A call is not passed on until it is whole, and a worker that is silent for 20 s counts as hung."""
 CALL_TOKENS = 512
+LONGEST_CHAT = 200
+"""Letters before a call. Servers let a model talk first even when a call is required."""
 LETTERS_A_TOKEN = 8
 """Twice the usual. A server that ignores `max_tokens` is cut off at this rate."""
 STARTING_AGAIN = "... Sorry, let me start again. "
@@ -91,7 +93,7 @@ class LlmLink(Link):
             "tool_choice": "required",
             "max_tokens": CALL_TOKENS,
         }
-        name = arguments = ""
+        name = arguments = chat = ""
         now, patience = asyncio.get_running_loop().time, self._settings.timeout_seconds
         end = now() + LONGEST_CALL_S
         async with asyncio.timeout(patience) as wait, aclosing(_deltas(self._client, request)) as deltas:
@@ -101,6 +103,9 @@ class LlmLink(Link):
                     if not call.get("index"):
                         name = name or call["function"].get("name") or ""
                         arguments += call["function"].get("arguments") or ""
+                chat += delta.get("content") or ""
+                if len(chat) > LONGEST_CHAT and not name:
+                    return
                 if len(arguments) > CALL_TOKENS * LETTERS_A_TOKEN:
                     raise faults.Fault(faults.TOO_LARGE)
         for tool in schemas:
@@ -136,7 +141,9 @@ def _messages(prompt: Prompt) -> list[dict[str, Any]]:
     """The tool loop's calls and results become the API's own. Its lesson in writing a call is left out."""
     messages: list[dict[str, Any]] = []
     call_id = ""
-    for message in (each for folded in prompt.messages for each in unfold(folded)):
+    # The instructions' examples of refusing would teach a model to refuse the tools too.
+    kept = None if prompt.spoken else 1
+    for message in (each for folded in prompt.messages for each in unfold(folded)[:kept]):
         if not prompt.spoken and message in briefing.DEMONSTRATION:
             continue
         call = grammar.read(message.text) if message.role == "assistant" and not prompt.spoken else None

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -10,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx2
+from huggingface_hub import hf_hub_download
 from paho.mqtt import publish, subscribe
 from websockets.sync.client import connect
 
@@ -120,9 +122,12 @@ def wyoming_recognizer(folder):
 
 
 def wyoming_whisper(folder):
+    """With Harken's own conversion of the model, which lacks only the tokenizer."""
+    model = shutil.copytree(_model("speech", "whisper-base"), folder / "whisper", copy_function=os.symlink)
+    hf_hub_download("openai/whisper-base", "tokenizer.json", local_dir=model)
     options = [
         "--model",
-        _model("speech", "whisper-base"),
+        model,
         "--data-dir",
         folder,
         "--local-files-only",

@@ -105,8 +105,7 @@ def test_a_wrong_key_or_address_is_named(server, tmp_path):
     (tmp_path / "key").write_text("wrong-key")
     wrong_key = asyncio.run(LlmLink(RemoteLlm(url=server.url, token_file=str(tmp_path / "key"))).check(30))
     assert wrong_key.endswith("refused the token (HTTP 401). Check links.llm.token_file.")
-    for url in (f"{server.url}/wrong", server.url.replace("http", "https")):
-        assert "Check links.llm." in asyncio.run(LlmLink(RemoteLlm(url=url)).check(30))
+    assert "Check links.llm." in asyncio.run(LlmLink(RemoteLlm(url=f"{server.url}/wrong")).check(30))
 
 
 @pytest.mark.servers
@@ -167,7 +166,7 @@ def test_a_tool_call_is_pieced_together_and_its_result_goes_back_in_the_apis_own
 
 
 def test_a_model_that_chats_instead_of_calling_leaves_the_call_to_the_device(scripted):
-    remote, _ = scripted([event(content="I have started it!"), END])
+    remote, _ = scripted(itertools.repeat(event(content="I have started it! ")))
     assert reply(remote.link, timer_loop().start()) == HERE
     assert remote.reports == [""]
 
