@@ -9,9 +9,11 @@ LINKS = Table(
         Row("waiting", "StateChanged", "linked", "connect", when="is_ready"),
         Row(ANY, "StateChanged", STAY, "show_state"),
         Row(ANY, "SetVolume", STAY, "show_volume"),
+        Row(ANY, "Muted", STAY, "show_mute"),
         Row(ANY, "Health", STAY, "note_health"),
         Row(ANY, "Offered", STAY, "offer"),
         Row(ANY, "Announcement", STAY, "announce"),
+        Row(ANY, "ChangeMute", STAY, "change_mute"),
         Row(ANY, "ChangeVolume", STAY, "change_volume"),
     ],
 )

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from harken.daemon.actors import transport
 from harken.daemon.agenda.notices import Notice, NoticeRefused
 from harken.daemon.agent.tool import Tool
 from harken.daemon.device import SetVolume
-from harken.daemon.events import ToolsChanged
+from harken.daemon.events import Muted, ToolsChanged
 from harken.daemon.kit import Kit
-from harken.daemon.links.mqtt.topics import Announcement, ChangeVolume
+from harken.daemon.links.mqtt.topics import Announcement, ChangeMute, ChangeVolume
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import NO_TURN, Health, StateChanged
@@ -29,7 +30,7 @@ class Offered:
 
 class Links(Actor):
     table = LINKS
-    subscriptions = (StateChanged, SetVolume, Health)
+    subscriptions = (StateChanged, SetVolume, Muted, Health)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
@@ -38,7 +39,8 @@ class Links(Actor):
         self._context = kit.context
 
     def on_start(self) -> None:
-        self._show(volume=str(self._context.volume))
+        self.show_volume(SetVolume(self._context.volume))
+        self.show_mute(Muted(bool(self._context.preferences.get("muted"))))
         for report in self.system.reports():
             self.send(StateChanged(report.name, report.state), to=self.name)
 
@@ -72,6 +74,12 @@ class Links(Actor):
 
     def change_volume(self, change: ChangeVolume) -> None:
         set_volume.run(self._context, {"level": change.percent})
+
+    def change_mute(self, change: ChangeMute) -> None:
+        self.send(transport.Mute(change.muted))
+
+    def show_mute(self, muted: Muted) -> None:
+        self._show(mute="ON" if muted.on else "OFF")
 
     def show_state(self, change: StateChanged) -> None:
         if change.actor == "session":

@@ -117,6 +117,9 @@ def test_two_devices_hear_each_others_announcements(hall, house, folder):
 
         house.broker.publish("harken/kitchen/volume/set", "35")
         wait_for(lambda: house.broker.retained("harken/kitchen/volume") == "35", "the volume")
+        house.broker.publish("harken/hall/mute/set", "ON")
+        wait_for(lambda: house.broker.retained("harken/hall/mute") == "ON", "the mute")
+        hall.wait_for_state("transport", "muted")
         kitchen.process.kill()
         wait_for(lambda: house.broker.retained("harken/kitchen/availability") == "offline", "the will")
 

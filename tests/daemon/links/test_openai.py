@@ -101,6 +101,7 @@ def test_a_server_killed_in_mid_sentence_leaves_the_answer_to_the_device_and_is_
     assert "Paris" in reply(remote.up().link, talk("What is the capital of France?"))
 
 
+@pytest.mark.usefixtures("remote")  # It waits until the model has loaded.
 def test_a_wrong_key_or_address_is_named(server, tmp_path):
     (tmp_path / "key").write_text("wrong-key")
     wrong_key = asyncio.run(LlmLink(RemoteLlm(url=server.url, token_file=str(tmp_path / "key"))).check(30))
