@@ -17,6 +17,10 @@ class Watched:
         wait_for(lambda: self.link.is_up, f"the link, after {self.reports}", patience=90)
         return self
 
+    def stayed_up(self):
+        """Since it first came up, which may have been after its server had loaded."""
+        return self.reports.index("") == len(self.reports) - 1
+
     def problem(self):
         """The first since the last time that this was asked."""
         problem = wait_for(lambda: next(filter(None, self.reports), None), "a problem")

@@ -86,7 +86,7 @@ def test_cancelling_hangs_up_and_leaves_the_link_up(remote, server):
 
     wait_for(lambda: not is_connected(), "the connection to close")
     assert len(said) == 2
-    assert remote.reports == [""]
+    assert remote.stayed_up()
 
 
 def test_a_server_killed_in_mid_sentence_leaves_the_answer_to_the_device_and_is_found_again(remote, server):
@@ -119,7 +119,7 @@ def test_llama_server_calls_a_tool_and_takes_its_result(watch, key_file):
 
         assert loop.on_output(reply(remote.link, loop.start())) == Call("timer.start", {"seconds": 90})
         assert reply(remote.link, loop.on_result("Timer set for 90 seconds.")) != HERE
-        assert remote.reports == [""]
+        assert remote.stayed_up()
 
 
 def event(**delta):
@@ -169,7 +169,7 @@ def test_a_tool_call_is_pieced_together_and_its_result_goes_back_in_the_apis_own
 def test_a_model_that_chats_instead_of_calling_leaves_the_call_to_the_device(scripted):
     remote, _ = scripted(itertools.repeat(event(content="I have started it! ")))
     assert reply(remote.link, timer_loop().start()) == HERE
-    assert remote.reports == [""]
+    assert remote.stayed_up()
 
 
 def test_an_endless_reply_is_cut_off(scripted):
