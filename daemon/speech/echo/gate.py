@@ -30,6 +30,8 @@ LEAD_IN = 2
 NOISE_FRAMES = 64
 COMPARED = 16
 """Frames of surprise that are compared with what was played, at delays of up to as many frames."""
+CONVINCING = 3
+"""A person's first frames can be like the echo by chance, and forgetting the room costs seconds."""
 
 
 class Gate:
@@ -45,7 +47,7 @@ class Gate:
         self._levels: deque[Floats] = deque(maxlen=NOISE_FRAMES)
         self._surprises: deque[Spectra] = deque(maxlen=COMPARED)
         self._evidence = 0.0
-        self._calm = 0
+        self._calm = self._likenesses = 0
         self._held: list[Floats] = []
         self._overlap = silence[:HOP]
 
@@ -107,7 +109,7 @@ class Gate:
             self._canceller.learn(residue)
         self._weigh(evidence, spectra * to_bins(surprise_db > 0))
 
-        clean = synthesise(spectra * to_bins(np.maximum(0, 1 - 2 * echo / level)))
+        clean = synthesise(spectra * to_bins(np.maximum(0, 1 - echo / level)))
         clean[:HOP] += self._overlap
         self._overlap = clean[FRAME:]
         return clean[:FRAME]
@@ -122,16 +124,20 @@ class Gate:
         self._evidence += evidence
         self._surprises.append(surprise)
         if evidence and self.is_open and self._is_own_voice():
-            self.mistakes += was_open
-            self._forget_room()
-            self._close()
+            self._likenesses += 1
+            if self._likenesses == CONVINCING:
+                self.mistakes += was_open
+                self._forget_room()
+                self._close()
+            elif not was_open:
+                self._evidence = OPEN_AT - 1  # The next frame decides.
 
     def _is_own_voice(self) -> bool:
         played = list(self._played)[-COMPARED - len(self._surprises) :]
         return is_echo(np.concatenate(self._surprises), np.concatenate(played))
 
     def _close(self) -> None:
-        self._evidence = 0
+        self._evidence = self._likenesses = 0
         self._surprises.clear()
 
     def _release(self) -> Floats:
