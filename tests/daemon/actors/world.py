@@ -52,6 +52,9 @@ class Microphone:
     def end(self):
         return int(self._clock.now() * RATE)
 
+    def level(self, samples):
+        return 0
+
 
 class Ear(Engine):
     def __init__(self, world, has_wake_word):
