@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from harken.daemon.agent import kinds
 from harken.daemon.agent.tool import Call, ToolSpec
 from harken.daemon.understanding.arguments import Reader
 from harken.daemon.understanding.choices import Choices
@@ -89,7 +90,8 @@ class Matcher:
         if starts_free and cues.forbids(clause.text):
             return None
         exact = reading.exact and not clause.sounds_doubtful
-        return Match(clause, "template", 1, Call(hit.tool, reading.args), exact, True, reading.problem)
+        sure = not (clause.sounds_doubtful and reader.of_kind(kinds.SWITCH))
+        return Match(clause, "template", 1, Call(hit.tool, reading.args), exact, sure, reading.problem)
 
     def _by_meaning(self, clause: Clause, evidence: Evidence, situation: Situation) -> Match:
         text = self._choices.respell(clause.text, self._ordinary)

@@ -143,6 +143,8 @@ def _words_for(thing: Thing) -> set[str]:
     # In the office, the office lamp is just the lamp.
     short = {name.removeprefix(f"{plain(thing.area)} ") for name in names}
     turned = {re.sub(r"(.+) (temperature|humidity)$", r"\2 \1", name) for name in names}
+    # Or "the kitchen light" would be whatever is called just "Kitchen".
+    names |= {re.sub(r" light(s?)$", lambda end: " light" if end[1] else " lights", name) for name in names}
     sorts = {thing.domain, f"{thing.domain}.{thing.device_class}"}
     nouns = {noun for noun, covered in NOUNS.items() if not sorts.isdisjoint(covered)}
     return set(filter(_can_be_said, names | short | turned | nouns))

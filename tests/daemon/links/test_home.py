@@ -166,6 +166,7 @@ def test_an_answer_changes_nothing(home, said, reply):
         "turn off the lights in the attic",
         "turn on the sauna",
         "as the coffee machine on",
+        "Kitchen lights on?",
         "of the kitchen lights on",
         "turn off the kitchen radiator",
         "turn off the front door",
@@ -204,6 +205,11 @@ def test_it_means_the_thing_just_asked_about(home):
     home.say("is the coffee machine on")
     home.say("turn it on")
     assert home.changes == [("HassTurnOn", "switch.coffee")]
+
+
+def test_a_light_is_found_in_either_number():
+    house = House([Thing("light.a", ["Kitchen Lights"]), Thing("media_player.b", ["Kitchen"])], {}, "")
+    assert [thing.id for thing in house.select("kitchen light", None, tools.SWITCHED).things] == ["light.a"]
 
 
 def test_a_device_with_no_room_asks_for_one(home):
