@@ -69,9 +69,10 @@ def judge(reader: Reader, reading: Reading, probability: float) -> Match:
         and cues.REMARK.match(clause.text)
         and reader.skill not in clause.text
     )
-    # "As the lamp on" is more likely a misheard question than an order.
+    # With no known verb, "white the lamp on" is more likely a misheard question than an order.
     is_verbless = bool(reader.of_kind(kinds.SWITCH)) and all(
-        word in cues.FUNCTION_WORDS or word.startswith("{") for word in reading.words()
+        word in cues.FUNCTION_WORDS or word in reading.strays or word.startswith("{")
+        for word in reading.words()
     )
     doubtful = unread or is_remark or is_verbless or _leaves_a_number(reading) or _names_another(reading)
     sure = confidence >= SURE and (_lacks_an_argument(spec, reading) or not doubtful)
