@@ -83,3 +83,19 @@ def test_it_does_not_answer_its_own_echo(harken, room):
 
     assert "ocean" in words_in(room.since(start, PERSON)), "the microphone did not get the echo"
     assert len(harken.seen(mark, "Heard", final=True)) == 1
+
+
+def test_a_request_straight_after_a_press_keeps_its_first_words_even_in_the_first_reply(folder, room, harken):
+    harken.command("mute")
+    with Daemon(folder, "listen.mode=button", room=room) as fresh:
+        question, start = speech("What is the capital of Germany?"), room.now()
+        fresh.call("ask", text="what can you do")
+        room.wait_for_sound(start)
+        room.let_pass(0.7)
+        mark = fresh.mark()
+
+        fresh.call("press")
+        room.say(question)
+
+        assert fresh.wait_for_event(mark, "Heard", final=True)["text"].startswith("What is the capital")
+    harken.command("unmute")

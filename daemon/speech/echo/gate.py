@@ -27,6 +27,8 @@ OPEN_AT = 110
 FORGET_AFTER, CLOSE_AFTER = 4, 6
 """Frames with no evidence."""
 LEAD_IN = 2
+LATEST_ECHO = 16
+"""Frames: half a second."""
 NOISE_FRAMES = 64
 COMPARED = 16
 """Frames of surprise that are compared with what was played, at delays of up to as many frames."""
@@ -40,6 +42,8 @@ class Gate:
         """How often what it had let through turned out to be echo, because the room had changed."""
         self._forget_room()
         self._since_sound = SPAN + 1
+        self._background = 0.0
+        self._echoless = 0
         silence: Floats = np.zeros(FRAME, np.float32)
         self._heard = deque([silence], NOISE_FRAMES)
         self._last_played = self._last_raw = silence
@@ -54,7 +58,7 @@ class Gate:
     def hear(self, heard: Floats, played: Floats) -> Floats:
         """Takes a frame of each. Gives as many samples in the end, but may hold some back to judge them."""
         was_quiet = self._since_sound > SPAN
-        self._since_sound = 0 if played.any() else self._since_sound + 1
+        self._time_sound(heard, played)
         if self._since_sound > SPAN:
             released = heard if was_quiet else np.concatenate([self._finish(), heard])
             self._heard.append(heard)
@@ -69,6 +73,20 @@ class Gate:
     def is_open(self) -> bool:
         return self._evidence >= OPEN_AT
 
+    def _time_sound(self, heard: Floats, played: Floats) -> None:
+        """A sound that has brought no echo leaves none to wait out, so the person may speak at once."""
+        if played.any() and self._since_sound > SPAN:
+            self._background = float(np.percentile([frame.std() for frame in self._heard], 20))
+        elif not played.any() and self._since_sound > SPAN:
+            return
+        is_onset = played.any() and self._since_sound > 0
+        is_still = heard.std() <= 2 * self._background + 1
+        self._echoless = self._echoless + 1 if is_still and not is_onset else 0
+        self._since_sound = 0 if played.any() else self._since_sound + 1
+        if self._since_sound and self._echoless >= LATEST_ECHO:
+            self._since_sound += SPAN
+            self._held = [np.zeros_like(frame) for frame in self._held]  # Only the canceller's own error.
+
     def _forget_room(self) -> None:
         self._canceller = Canceller()
         self._forecast = Forecast(self._canceller)
@@ -81,7 +99,7 @@ class Gate:
     def _finish(self) -> Floats:
         held, self._held = self._held, []
         self._close()
-        return np.concatenate([*held, self._heard[-1][HOP:]])
+        return np.concatenate([*held, self._last_raw[HOP:]])
 
     def _judge(self, heard: Floats, played: Floats) -> Floats:
         """Gives the residue without the bands that echo may fill, one hop late."""
