@@ -4,6 +4,7 @@ from harken.daemon.agent.chat import ChatMessage
 from harken.daemon.agent.run import Run
 from harken.daemon.understanding.decision import Ask, Done
 
+REFUSAL = "I can't"
 ANSWER_WITHIN_S = 60
 """For someone who is typing. A spoken question lapses sooner, when Harken stops listening."""
 
@@ -30,7 +31,8 @@ class Dialogue:
         self._question, self._asked_at = run.question if asked else None, now
         self.asker = run.asker if heard else 0
         # Only the model's own turns: shown a tool's confirmations, it would learn to make them up.
-        if run.talked and heard:
+        # Nor its refusals, after which it would refuse whatever came next.
+        if run.talked and heard and not heard.startswith(REFUSAL):
             self.history += (ChatMessage("user", run.talked), ChatMessage("assistant", heard))
 
     def drop(self, oldest: tuple[ChatMessage, ...]) -> None:

@@ -23,6 +23,8 @@ SELDOM_LAST = _words(
     "of for with to at in from by about into between plus minus times is are was were some me called named"
     " have want need"
 )
+OBJECT_FIRST = re.compile(r"(what|which|how many|how much) (.+ )?(do|does|did) .+ (have|want|need)")
+"""Such a question has named its object already, so it is whole without one at its end."""
 PHANTOMS = _words("you the a uh um hmm mm oh ah")
 """What recognizers make of a breath or a cough."""
 
@@ -51,6 +53,8 @@ def pause_needed(text: str, *, complete: bool = False, language: str = "en") -> 
     if language != "en":
         return AFTER_QUESTION_S if complete else _by_punctuation(text)
     opening = _opening(words)
+    if OBJECT_FIRST.fullmatch(" ".join(words)):
+        return AFTER_QUESTION_S
     if words[-1] in NEVER_LAST or words[-1] in SELDOM_LAST or (opening in ASKING and len(words) < 3):
         return AFTER_FRAGMENT_S
     follow_up = words[0] == "and" and 1 < len(words) <= 4 and text.endswith("?")

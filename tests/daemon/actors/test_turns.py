@@ -83,6 +83,13 @@ def test_a_press_stops_the_model(world):
     assert not world.system.workers["llm"].jobs
 
 
+def test_a_refusal_stays_out_of_the_history(world):
+    world.model.answer = "I can't do that."
+    world.say(QUESTION, then_wait=5)
+
+    assert history(world) == []
+
+
 def test_the_history_expires(world):
     world.say(QUESTION, then_wait=320)
 

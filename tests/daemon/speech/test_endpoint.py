@@ -30,3 +30,11 @@ def test_what_recognizers_make_of_a_breath_is_not_speech():
 @given(strategies.text(), strategies.sampled_from(["en", "ko"]))
 def test_any_text_ends_its_turn_in_the_end(text, language):
     assert AFTER_QUESTION_S <= pause_needed(text, language=language) <= AFTER_FRAGMENT_S
+
+
+@pytest.mark.parametrize(
+    ("text", "waits"),
+    [("How many moons does Mars have?", False), ("What timers do I have?", False), ("Can I have", True)],
+)
+def test_a_question_that_began_with_its_object_is_whole(text, waits):
+    assert (pause_needed(text) > 1) == waits
