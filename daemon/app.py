@@ -9,7 +9,6 @@ from importlib.metadata import version
 from harken.config.catalogue import Role
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
-from harken.daemon import journal
 from harken.daemon.actors import (
     agents,
     gateway,
@@ -20,22 +19,23 @@ from harken.daemon.actors import (
     panel,
     reactor,
     router,
-    session,
     speaker,
     stage,
     subagents,
     transport,
 )
+from harken.daemon.actors.session.actor import Session
 from harken.daemon.control.server import ControlServer
-from harken.daemon.device import LiveDevice
 from harken.daemon.kit import Kit
 from harken.daemon.links.configured import ToolLinks
 from harken.daemon.models import lineup, store
+from harken.daemon.runtime import journal
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.clock import SystemClock
 from harken.daemon.runtime.messages import Envelope
 from harken.daemon.runtime.system import System
 from harken.daemon.skills.context import Context
+from harken.daemon.skills.device import LiveDevice
 from harken.daemon.skills.toolbox import Toolbox, load_tools
 from harken.hardware.card import Card
 from harken.hardware.pins import pin_factory
@@ -53,7 +53,7 @@ ACTORS = (
     reactor.Reactor,
     subagents.Subagents,
     listener.Listener,
-    session.Session,
+    Session,
     notifier.Notifier,
     panel.Panel,
     links.Links,

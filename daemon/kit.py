@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from harken.config.catalogue import Role
 from harken.config.schema import Settings
-from harken.daemon.device import LiveDevice
 from harken.daemon.links.configured import ToolLinks
 from harken.daemon.models.store import Model
 from harken.daemon.skills.context import Context
+from harken.daemon.skills.device import LiveDevice
 from harken.daemon.skills.toolbox import Toolbox
 from harken.daemon.speech.activity import RATE
 from harken.daemon.workers.cores import Cores

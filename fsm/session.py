@@ -27,7 +27,8 @@ SESSION = Table(
         Row(ANY, "Pressed", "listening", "interrupt invite"),
         # So does the wake word. When Harken falls silent for it, that is answer enough.
         Row("speaking ducked", "Woken", "listening", "yield_floor dismiss invite"),
-        Row(ANY, "Woken", "listening", "yield_floor chime dismiss invite"),
+        Row(ANY, "Woken", "listening", "yield_floor chime dismiss invite", when="wants_chime"),
+        Row(ANY, "Woken", "listening", "yield_floor dismiss invite"),
         Row(PERSON, "Held", "hearing", "discard hold"),
         Row(PERSON, "Released", STAY, "release"),
         Row(f"{AT_REST} listening hearing", "Speech", "hearing"),
@@ -60,6 +61,7 @@ SESSION = Table(
         Row(AT_REST, "Nothing", "idle", "rest"),
         # Notices and typed requests wait for the floor, and never get it while the person speaks.
         Row(HARKEN, "Typed", "idle", "interrupt lapse queue rest", when="says_stop"),
+        Row(ANY, "Typed", STAY, "refuse", when="backlog_is_full"),
         Row(ANY, "Typed", STAY, "queue look_ahead"),
         Row(ANY, "Waiting", STAY, "note_waiting look_ahead"),
         Row(AT_REST, "Next", "granting", "grant_notifier", when="notice_waits"),

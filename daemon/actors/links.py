@@ -8,13 +8,13 @@ from functools import partial
 from harken.daemon.actors import transport
 from harken.daemon.agenda.notices import Notice, NoticeRefused
 from harken.daemon.agent.tool import Tool
-from harken.daemon.device import SetVolume
 from harken.daemon.events import Muted, ToolsChanged
 from harken.daemon.kit import Kit
 from harken.daemon.links.mqtt.topics import Announcement, ChangeMute, ChangeVolume
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import NO_TURN, Health, StateChanged
+from harken.daemon.skills.device import SetVolume
 from harken.daemon.skills.volume import set_volume
 from harken.fsm.links import LINKS
 

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 from harken.daemon.actors import session, transport
+from harken.daemon.actors.session.turn import Outcome
 from harken.daemon.agenda.notices import Notice, NoticeRefused
 from harken.daemon.agenda.rings import ANNOUNCE_AFTER_S, Rings
 from harken.daemon.control import protocol
 from harken.daemon.control.connection import Client
-from harken.daemon.device import Dismiss
 from harken.daemon.events import Attention, Notified, ToolRan
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.clock import Timer
 from harken.daemon.runtime.messages import NO_TURN, Health
-from harken.daemon.turn import Outcome
+from harken.daemon.skills.device import Dismiss
 from harken.fsm.notifier import NOTIFIER
 
 TYPING = ("terminal.send", "terminal.key", "terminal.run")

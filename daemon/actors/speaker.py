@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from itertools import count
 
 from harken.daemon.actors import session, transport
+from harken.daemon.actors.session.turn import Sounding
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import JobFailed
 from harken.daemon.speech.script import Script
-from harken.daemon.turn import Sounding
 from harken.daemon.workers import card, voice
 from harken.fsm.speaker import SPEAKER
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from harken.daemon.actors import reactor
 from harken.daemon.agent.results import Failure
 from harken.daemon.agent.tool import Call, Reply
-from harken.daemon.device import CancelTask, StartTask
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.clock import Timer
 from harken.daemon.runtime.messages import NO_TURN, Health, StateChanged
 from harken.daemon.skills.context import TaskStatus
+from harken.daemon.skills.device import CancelTask, StartTask
 from harken.daemon.tasks.ledger import Ledger
 from harken.daemon.tasks.task import Cancelled, Closed, Happened, Task, YourTurn
 from harken.daemon.workers.llm import Ponder, Pondered

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from harken.daemon.actors import listener, speaker
 from harken.daemon.control.connection import Client
-from harken.daemon.device import SetVolume
 from harken.daemon.events import Attention, Muted
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import NO_TURN, Cancel, Health
+from harken.daemon.skills.device import SetVolume
 from harken.daemon.workers import card
 from harken.fsm.transport import TRANSPORT
 

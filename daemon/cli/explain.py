@@ -80,7 +80,7 @@ class Explainer:
 
     @cached_property
     def hearing(self) -> "Hearing":
-        from harken.daemon.transcriber import open_hearing
+        from harken.daemon.workers.transcriber import open_hearing
 
         in_use = self._settings.models.in_use().items()
         models = {

@@ -13,7 +13,7 @@ from harken.daemon import app
 from harken.daemon.cli.options import with_settings
 from harken.daemon.cli.show import show_conversation
 from harken.daemon.control import client
-from harken.daemon.journal import start_logging
+from harken.daemon.runtime.journal import start_logging
 
 
 @click.command()

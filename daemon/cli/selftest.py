@@ -19,7 +19,7 @@ from harken.daemon.cli.demo import synthesize
 from harken.daemon.cli.options import with_settings
 from harken.daemon.cli.show import show_verdict
 from harken.daemon.control import client
-from harken.daemon.journal import start_logging
+from harken.daemon.runtime.journal import start_logging
 from harken.daemon.selftest.bench import Bench, Skipped
 from harken.daemon.selftest.junit import Result, Verdict, to_xml
 from harken.daemon.selftest.scenarios import SCENARIOS

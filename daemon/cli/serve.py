@@ -12,8 +12,8 @@ from harken.config.schema import Settings
 from harken.daemon.cli.options import add_options
 from harken.daemon.cli.run import run_until_stopped
 from harken.daemon.control import client
-from harken.daemon.journal import start_logging
 from harken.daemon.models import lineup
+from harken.daemon.runtime.journal import start_logging
 
 log = logging.getLogger(__name__)
 

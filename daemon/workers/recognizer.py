@@ -55,7 +55,7 @@ class RecognizerEngine:
         microphone: Tape,
         port: Port,
     ) -> None:
-        from harken.daemon.transcriber import open_hearing
+        from harken.daemon.workers.transcriber import open_hearing
 
         self._hearing = open_hearing(settings, models, specs, port.cancelled)
         self._hearing.warm_up()

@@ -15,10 +15,10 @@ from harken.daemon import app
 from harken.daemon.actors import notifier, panel, stage
 from harken.daemon.agent.chat import Prompt
 from harken.daemon.control import protocol
-from harken.daemon.device import LiveDevice
 from harken.daemon.kit import Kit
 from harken.daemon.models import store
 from harken.daemon.skills.context import Context
+from harken.daemon.skills.device import LiveDevice
 from harken.daemon.skills.toolbox import load_tools
 from harken.daemon.speech.activity import FRAME, RATE, ActivityTracker
 from harken.daemon.understanding.interpreter import Interpreter

@@ -20,7 +20,7 @@ from harken.daemon.speech.endpoint import is_speech
 from harken.daemon.speech.recognizer import YES_OR_NO, Known, Options
 from harken.daemon.speech.vocabulary import Expectation
 from harken.daemon.speech.words import in_digits, words_of
-from harken.daemon.transcriber import SecondOpinion
+from harken.daemon.workers.transcriber import SecondOpinion
 from tests.rig.person import speech
 
 random = np.random.default_rng(0)

@@ -1,0 +1,113 @@
+"""What the session accepts. `actor` grants the floor, `attention` knows what Harken is listening for,
+`backlog` holds what waits for the floor, and `turn` is the record of one turn."""
+
+from dataclasses import dataclass
+
+from harken.daemon.actors.session.turn import Stage
+from harken.daemon.agenda.notices import Notice, Priority
+from harken.daemon.runtime.messages import Control
+
+
+@dataclass(frozen=True)
+class Pressed(Control):
+    pass
+
+
+@dataclass(frozen=True)
+class Held(Control):
+    pass
+
+
+@dataclass(frozen=True)
+class Released(Control):
+    pass
+
+
+@dataclass(frozen=True)
+class Abandon(Control):
+    """An actor that had a share in the turn was restarted."""
+
+
+@dataclass(frozen=True)
+class Woken:
+    position: int
+    """On the microphone's tape."""
+
+
+@dataclass(frozen=True)
+class Speech:
+    """The person has begun to speak, or has gone on."""
+
+
+@dataclass(frozen=True)
+class Guess:
+    text: str
+    spoken_at: float
+    sure: bool = True
+
+
+@dataclass(frozen=True)
+class Commit:
+    """The last guess was the whole request."""
+
+
+@dataclass(frozen=True)
+class Nothing:
+    """No request came."""
+
+
+@dataclass(frozen=True)
+class Deaf:
+    """The person spoke, but the recognizer failed."""
+
+
+@dataclass(frozen=True)
+class Typed:
+    text: str
+    ticket: int | None
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """The priority of the notice that wants the floor, or None when none does."""
+
+    priority: Priority | None
+
+
+@dataclass(frozen=True)
+class Announce:
+    notice: Notice
+
+
+@dataclass(frozen=True)
+class Declined:
+    pass
+
+
+@dataclass(frozen=True)
+class Next:
+    """A moment to see whether anything is waiting for the floor."""
+
+
+@dataclass(frozen=True)
+class Understood:
+    tier: str
+    tool: str | None
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Reached:
+    stage: Stage
+
+
+@dataclass(frozen=True)
+class Replied:
+    text: str
+    failed: bool
+    asks: bool
+
+
+@dataclass(frozen=True)
+class Finished:
+    whole: bool
