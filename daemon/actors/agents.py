@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from harken.config.replies import say
 from harken.daemon.actors import reactor
 from harken.daemon.agent.results import Failure
 from harken.daemon.agent.tool import Reply
@@ -48,16 +49,16 @@ class Agents(Actor):
         return transfer.name.casefold() not in self._agents
 
     def refuse_stranger(self, _: Transfer) -> None:
-        self.send(reactor.Ran(Failure("There is no such agent.")))
+        self.send(reactor.Ran(Failure(say("agent.unknown"))))
 
     def is_to_active(self, transfer: Transfer) -> bool:
         return transfer.name.casefold() == self._device.agent.name.casefold()
 
     def stay(self, _: Transfer) -> None:
-        self.send(reactor.Ran(Reply(f"You're talking to {self._device.agent.name} already.")))
+        self.send(reactor.Ran(Reply(say("agent.already", name=self._device.agent.name))))
 
     def refuse_another(self, _: Transfer) -> None:
-        self.send(reactor.Ran(Failure("I'm still in the middle of a transfer.")))
+        self.send(reactor.Ran(Failure(say("agent.busy"))))
 
     def load_voice(self, transfer: Transfer) -> None:
         self._wanted, self._turn = self._agents[transfer.name.casefold()], self.envelope.turn
@@ -90,7 +91,7 @@ class Agents(Actor):
         self._device.agent = new
         self.log(logging.INFO, "transfer.done", "%s has taken over from %s", new.name, old.name)
         self.publish(Transferred(old.name, new.name), turn=self._turn)
-        self.send(reactor.Ran(Reply(new.greeting or f"This is {new.name}.")), turn=self._turn)
+        self.send(reactor.Ran(Reply(new.greeting or say("agent.greeting", name=new.name))), turn=self._turn)
 
     def roll_back(self, _: object) -> None:
         self._log_failure()
@@ -99,7 +100,7 @@ class Agents(Actor):
     def give_up(self, _: object) -> None:
         if self.state == "preparing":
             self._log_failure()
-        reason = f"I couldn't pass you to {self._wanted.name}, so this is still {self._device.agent.name}."
+        reason = say("agent.failed", wanted=self._wanted.name, name=self._device.agent.name)
         self.send(reactor.Ran(Failure(reason)), turn=self._turn)
 
     def _log_failure(self) -> None:

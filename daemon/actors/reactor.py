@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from harken.config.replies import say
 from harken.daemon.actors import listener, router, session, speaker
 from harken.daemon.agenda.notices import Notice
 from harken.daemon.agent.chat import INSTRUCTIONS, ChatMessage, Prompt
@@ -26,8 +27,8 @@ from harken.daemon.understanding.decision import Decision, Say, Situation, Talk
 from harken.daemon.workers import llm, mind
 from harken.fsm.reactor import REACTOR
 
-APOLOGY = "Sorry, I can't answer that just now."
-TOO_LONG = "Sorry, that is too long for me."
+APOLOGY = say("turn.no_answer")
+TOO_LONG = say("turn.too_long")
 
 
 @dataclass(frozen=True)

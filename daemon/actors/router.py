@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from dataclasses import dataclass
 
+from harken.config.replies import say
 from harken.daemon.actors import agents, reactor, subagents
 from harken.daemon.agent.results import Failure, Result, attempt, outcome_of
 from harken.daemon.agent.tool import Call, Refusal, Reply, Tool, ToolSpec
@@ -15,15 +16,15 @@ from harken.daemon.runtime.messages import NO_TURN, Health, Timeout
 from harken.fsm.router import ROUTER
 
 MOST_AT_ONCE = 3
-HUNG = Failure("Sorry, that is taking too long, and I don't know if it worked.")
-JAMMED = Failure("Sorry, that is still stuck from the last time.")
+HUNG = Failure(say("turn.tool_hung"))
+JAMMED = Failure(say("turn.tool_stuck"))
 
 
 class Withdrawn(Tool):
     """Stands in for a tool that a link has taken back since it was chosen."""
 
     def run(self, *_: object, **__: object) -> Reply:
-        raise Refusal("Sorry, I can't do that any more.")
+        raise Refusal(say("turn.tool_gone"))
 
 
 WITHDRAWN = Withdrawn(ToolSpec("withdrawn", "Refuses."), str)

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 
+from harken.config.replies import say
 from harken.daemon.actors import reactor
 from harken.daemon.agent.results import Failure
 from harken.daemon.agent.tool import Call, Reply
@@ -21,7 +22,6 @@ from harken.fsm.subagents import LIVE, SUBAGENTS, WAITING
 MOST_TASKS = 8
 """One whose code hangs counts until it returns, since a thread cannot be killed."""
 RETRY_S = 10
-WORKING_ON_IT = Reply("I'm working on it.")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Subagents(Actor):
 
     def start_for_person(self, start: Start) -> None:
         known = set(self._tasks)
-        self.send(reactor.Ran(self._start(start.call) or WORKING_ON_IT))
+        self.send(reactor.Ran(self._start(start.call) or Reply(say("task.started"))))
         if self._floor != "idle":
             self._being_announced |= self._tasks.keys() - known
 
@@ -100,13 +100,13 @@ class Subagents(Actor):
     def _start(self, call: Call) -> Failure | None:
         tool = self._kit.toolbox.tools.get(call.tool)
         if tool is None or tool.spec.route != "background":
-            return Failure("I can't do that in the background.")
+            return Failure(say("task.not_background"))
         task = Task(self, self._kit, self._ledger, call)
         for other in self._in(LIVE):
             if other.call == call or (task.key and other.key == task.key):
-                return Failure(f"I'm still working on {other.title}.")
+                return Failure(say("task.still_working", title=other.title))
         if len(self._tasks) >= MOST_TASKS:
-            return Failure("I'm working on too many things already.")
+            return Failure(say("task.too_many"))
         self._tasks[task.number] = task
         task.start()
         return None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from harken.daemon.agenda import phrases
+from harken.config.replies import say
 from harken.daemon.agenda.clock import Clock
 from harken.daemon.agenda.notices import Notice, NoticeRefused, Notices, log_life
 from harken.daemon.agenda.occasions import EntryKind, Occasion, title
@@ -69,7 +69,7 @@ class Agenda:
     def add(self, kind: EntryKind, name: str, timing: Timing, length: int = 0) -> Entry:
         with self._database.write() as db:
             if db.execute("SELECT count(*) FROM agenda WHERE kind = ?", [kind]).fetchone()[0] >= MOST[kind]:
-                raise Refusal(f"You already have {MOST[kind]} {kind}s, which is the most I can keep.")
+                raise Refusal(say("agenda.too_many", kind=kind, most=MOST[kind]))
             statement = "INSERT INTO agenda (kind, name, length, timing) VALUES (?, ?, ?, ?)"
             number = db.execute(statement, [kind, name, length, to_json(timing)]).lastrowid or 0
         zone = "known" if self._clock.zone else "unknown"
@@ -81,7 +81,7 @@ class Agenda:
         with self._database.write() as db:
             for entry in entries:
                 if not _store(db, entry, entry.timing):
-                    raise Refusal(f"That {entry.kind} has just finished.")
+                    raise Refusal(say("agenda.just_finished", noun=say("common.noun", kind=entry.kind)))
         for entry in entries:
             log_life(entry.kind, entry.id, event)
 
@@ -161,7 +161,7 @@ class Agenda:
         if self._doubt_is_unsaid and self._clock.has_had_time_to_sync:
             self._doubt_is_unsaid = False
             if not self._clock.is_sure and self.entries():
-                news.append(Notice(phrases.UNSURE_OF_TIME, key="unsure of the time"))
+                news.append(Notice(say("clock.unsure"), key="unsure of the time"))
         for notice in news:
             with suppress(NoticeRefused):  # The log has it, and so has `system.status`.
                 self._notices.publish(notice)

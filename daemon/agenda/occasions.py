@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Literal
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agenda.clock import Clock
 from harken.daemon.agenda.timing import Countdown
@@ -35,18 +36,18 @@ class Occasion:
 
     def announcement(self, clock: Clock) -> str:
         if self.kind == "timer":
-            return f"Your {self.title} is done."
-        text = phrases.sentence(f"Reminder: {self.name}")
+            return say("timer.done", timer=self.title)
+        text = phrases.sentence(say("reminder.due", text=self.name))
         if self.kind == "alarm":
-            text = f"This is your {phrases.time_of_day(clock.reading_at(self.due))} {self.title}."
-        return text if clock.is_sure else f"{text} {phrases.UNSURE_OF_TIME}"
+            text = say("alarm.due", time=phrases.time_of_day(clock.reading_at(self.due)), alarm=self.title)
+        return text if clock.is_sure else f"{text} {say('clock.unsure')}"
 
     def as_missed(self, clock: Clock) -> str:
         due = clock.reading_at(self.due)
         when = f"{phrases.time_of_day(due)} {phrases.on_day(due.date(), clock.now().date())}"
         if self.kind == "reminder":
-            return phrases.sentence(f"You missed a reminder at {when}: {self.name}")
-        return f"You missed your {self.title} at {when}."
+            return phrases.sentence(say("reminder.missed", when=when, text=self.name))
+        return say("agenda.missed", title=self.title, when=when)
 
     @property
     def title(self) -> str:
@@ -55,4 +56,5 @@ class Occasion:
 
 def title(kind: EntryKind, name: str, length: int) -> str:
     """pasta timer, 5 minute timer, gym alarm, or just alarm"""
-    return f"{name or (phrases.length(length) if length else '')} {kind}".strip()
+    name = name or (phrases.length(length) if length else "")
+    return say("agenda.title", name=name, noun=say("common.noun", kind=kind))

@@ -1,4 +1,4 @@
-"""Durations, times, days and lists in spoken English."""
+"""English grammar for the values in a reply: durations, times, days, units and lists."""
 
 import calendar
 from collections.abc import Iterable, Sequence
@@ -6,20 +6,20 @@ from datetime import date, datetime, time
 
 from harken.daemon.agent.kinds import WEEKDAYS
 
-UNSURE_OF_TIME = "I'm not sure of the time since I lost power. You can tell me what it is."
-
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 _NAMED_REPEATS = {WEEKDAYS: "day", WEEKDAYS[:5]: "weekday", WEEKDAYS[5:]: "weekend"}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+_PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "millennium": "millennia"}
+_UNCHANGED = ("hertz", "horsepower", "kelvin", "stone", "psi", "lux", "percent", "s")
 
 
 def joined(parts: Iterable[str], conjunction: str = "and") -> str:
     *most, last = parts
     return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def either(parts: Iterable[str]) -> str:
+    return joined(parts, "or")
 
 
 def some_of(parts: Sequence[str], most: int) -> str:
@@ -43,7 +43,7 @@ def _amounts(seconds: int) -> list[tuple[int, str]]:
 
 def duration(seconds: int) -> str:
     """1 hour and 30 minutes"""
-    return joined(counted(*amount) for amount in _amounts(seconds))
+    return joined(f"{number} {unit}{'s' * (number != 1)}" for number, unit in _amounts(seconds))
 
 
 def time_left(seconds: float) -> str:
@@ -82,3 +82,13 @@ def on_day(day: date, today: date) -> str:
 def every(repeat: tuple[str, ...]) -> str:
     names = (calendar.day_name[WEEKDAYS.index(day)] for day in repeat)
     return f"every {_NAMED_REPEATS.get(repeat) or joined(names)}"
+
+
+def unit(name: str, amount: float) -> str:
+    """miles per hour, from pint's name for it"""
+    words = name.replace("_", " ").split()
+    if round(abs(amount), 9) != 1:
+        head = 0 if words[0] == "degree" else words.index("per") - 1 if "per" in words else -1
+        word = words[head]
+        words[head] = word if word.endswith(_UNCHANGED) else _PLURALS.get(word, f"{word}s")
+    return " ".join(words)

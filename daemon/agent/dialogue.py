@@ -1,10 +1,10 @@
 """What Harken keeps in mind from one turn to the next."""
 
 from harken.daemon.agent.chat import ChatMessage
+from harken.daemon.agent.refusals import is_refusal
 from harken.daemon.agent.run import Run
 from harken.daemon.understanding.decision import Ask, Done
 
-REFUSAL = "I can't"
 ANSWER_WITHIN_S = 60
 """For someone who is typing. A spoken question lapses sooner, when Harken stops listening."""
 
@@ -32,7 +32,7 @@ class Dialogue:
         self.asker = run.asker if heard else 0
         # Only the model's own turns: shown a tool's confirmations, it would learn to make them up.
         # Nor its refusals, after which it would refuse whatever came next.
-        if run.talked and heard and not heard.startswith(REFUSAL):
+        if run.talked and heard and not is_refusal(heard, run.instructions):
             self.history += (ChatMessage("user", run.talked), ChatMessage("assistant", heard))
 
     def drop(self, oldest: tuple[ChatMessage, ...]) -> None:

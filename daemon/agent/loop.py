@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
+from harken.config.replies import say
 from harken.daemon.agent import briefing, grammar, grounding
 from harken.daemon.agent.chat import ChatMessage, Prompt
 from harken.daemon.agent.guards import Guards
@@ -18,8 +19,8 @@ CALL_TOKENS = 4096  # The grammar ends a call long before.
 
 UNKNOWN_TOOL = "There is no such function."
 NOT_A_CALL = "That is not a whole call."
-GAVE_UP = "I couldn't work out how to do that."
-UNFINISHED = "I didn't do the rest."
+GAVE_UP = say("turn.gave_up")
+UNFINISHED = say("turn.unfinished")
 
 Reason = Literal["done", "steps", "blocked", "incomplete", "stopped"]
 Part = tuple[str, tuple[str, ...]]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from harken.config.replies import say
 from harken.daemon.agent.tool import ToolSpec
 from harken.daemon.speech.endpoint import is_question
 from harken.daemon.understanding.decision import Ask, Decision, Step, Talk
@@ -20,6 +21,7 @@ def as_from_peer(decision: Decision, peer: str, specs: Mapping[str, ToolSpec], *
             return replace(nothing, then=Talk(f"[PEER {peer}]: {text}"))
     for index, call in enumerate(wanted):
         if not (spec := specs[call.tool]).only_reads:
-            question = Ask(f"That needs your yes. {confirmation(spec, call)}", (Step(call, confirm=True),))
+            words = say("turn.peer_needs_yes", question=confirmation(spec, call))
+            question = Ask(words, (Step(call, confirm=True),))
             return replace(nothing, calls=tuple(wanted[:index]), then=question if may_ask else None)
     return replace(nothing, calls=tuple(wanted))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from harken.config.agents import SPOKEN_NAME
 from harken.config.errors import HarkenError
+from harken.config.replies import say
 from harken.daemon.understanding.decision import Decision, Say
 
 if TYPE_CHECKING:
@@ -43,5 +44,5 @@ def within_reach(decision: Decision, active: Agent, agents: Sequence[Agent]) -> 
     """Does none of a request unless the active agent has all of its tools, and says who has."""
     if all(map(active.has, decision.tools)):
         return decision
-    able = next((f" {agent.name} can." for agent in agents if all(map(agent.has, decision.tools))), "")
-    return replace(decision, calls=(), then=Say(f"I can't do that.{able}"))
+    able = next((agent.name for agent in agents if all(map(agent.has, decision.tools))), "")
+    return replace(decision, calls=(), then=Say(say("agent.lacks_tool", able=able)))

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 
+from harken.config.replies import say
 from harken.daemon.agent.tool import Call, Clarify, Refusal, Reply, Tool
 
 log = logging.getLogger(__name__)
@@ -19,7 +20,7 @@ class Failure:
 
 Result = Reply | Clarify | Failure
 
-BROKE = Failure("Sorry, that didn't work.")
+BROKE = Failure(say("turn.tool_broke"))
 
 
 def attempt(tool: Tool, context: object, call: Call) -> Result:

@@ -4,6 +4,7 @@ from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.chat import ChatMessage, Prompt
 from harken.daemon.agent.results import Failure, Result
@@ -51,6 +52,10 @@ class Run:
         self._now = now
         self._reply_tokens = reply_tokens
 
+    @property
+    def instructions(self) -> str:
+        return self._conversation[0].text
+
     def carry_out(self, decision: Decision) -> Plan:
         if (yield from self._call_each(decision.calls)):
             match decision.then:
@@ -72,12 +77,12 @@ class Run:
 
     def answer(self, asker: int, text: str) -> Plan:
         yield Answer(asker, text)
-        yield Say("Okay.")
+        yield Say(say("turn.answer_taken"))
         yield End()
 
     def relay(self, peer: str, text: str, decision: Decision) -> Plan:
         """A peer's words are heard first, as a quotation."""
-        yield Say(f"{peer} says: {phrases.sentence(text)}")
+        yield Say(say("turn.peer_says", peer=peer, text=phrases.sentence(text)))
         yield from self.carry_out(decision)
 
     def _call_each(self, calls: Sequence[Call]) -> Generator[Action, object, bool]:

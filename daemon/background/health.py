@@ -4,6 +4,7 @@ import logging
 import shutil
 from collections.abc import Iterator
 
+from harken.config.replies import say
 from harken.daemon.agenda.notices import Notice
 from harken.daemon.background.agent import BackgroundAgent
 from harken.daemon.skills.context import Context
@@ -17,12 +18,6 @@ SUPPLY_SECONDS = 2
 OVER_AFTER_SECONDS = 3600
 """A fault that comes and goes is one fault, and is said once."""
 
-WARNINGS = {
-    "heat": "I'm running hot, which can slow me down. Please give me some air.",
-    "power": "My power supply is too weak. Please check the adapter and its cable.",
-    "disk": "My storage is nearly full. Please free some space, or I won't be able to save anything.",
-}
-
 
 class DeviceHealth(BackgroundAgent):
     def __init__(self, sensors: Sensors) -> None:
@@ -34,8 +29,9 @@ class DeviceHealth(BackgroundAgent):
         now = context.clock.monotonic()
         for fault in self._faults(context):
             if fault not in self._last_seen:
-                log.warning("%s", WARNINGS[fault], extra={"HARKEN_EVENT": f"device.{fault}"})
-                notice = Notice(WARNINGS[fault], "HEALTH", key=f"health.{fault}")
+                warning = say("system.warning", kind=fault)
+                log.warning("%s", warning, extra={"HARKEN_EVENT": f"device.{fault}"})
+                notice = Notice(warning, "HEALTH", key=f"health.{fault}")
                 context.notices.publish(notice, expires_in=12 * 3600)
             self._last_seen[fault] = now
         for fault in [each for each, seen in self._last_seen.items() if now - seen > OVER_AFTER_SECONDS]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from harken.config import agents as configured
 from harken.config.errors import HarkenError
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.kinds import Name
 from harken.daemon.agent.persona import FIRST, Agent
@@ -29,7 +30,7 @@ def tools_for(agents: Sequence[Agent]) -> list[Tool]:
     @tool("agent.list", changes=False)
     def list_agents() -> str:
         """Say which agents there are."""
-        return f"You can talk to {phrases.joined(names, 'or')}."
+        return say("agent.list", names=phrases.either(names))
 
     return [transfer.with_choices(agent=names), back, list_agents] if len(agents) > 1 else []
 

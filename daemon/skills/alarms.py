@@ -1,5 +1,6 @@
 """Alarms: once or on days of the week, with snooze."""
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agenda.agenda import Entry
 from harken.daemon.agenda.occasions import LATE_SECONDS
@@ -30,9 +31,9 @@ def set_alarm(
     scheduling.ensure_zone(context, zone)
     timing = scheduling.schedule(context, time, day, repeat)
     alarm = scheduling.add_once(context, "alarm", tidy(name or ""), timing)
-    start = f", starting {phrases.on_day(timing.day, context.clock.now().date())}" if day and repeat else ""
-    text = phrases.sentence(f"{alarm.title} set for {scheduling.when(context, alarm)}{start}")
-    return Reply(scheduling.with_doubt(context, text), _subject(context, alarm))
+    start = phrases.on_day(timing.day, context.clock.now().date()) if day and repeat else ""
+    text = say("alarm.set", alarm=alarm.title, when=scheduling.when(context, alarm), start=start)
+    return Reply(scheduling.with_doubt(context, phrases.sentence(text)), _subject(context, alarm))
 
 
 @tool("alarm.list", changes=False)
@@ -41,9 +42,9 @@ def list_alarms(context: Context, day: Day | None = None) -> Reply:
     wanted = Wanted("alarm", day=day)
     alarms = wanted.find(context)
     if not alarms:
-        return Reply(f"You have no alarms{wanted.on_day(context)}.")
+        return Reply(say("alarm.none", day=wanted.on_day(context)))
     listed = phrases.some_of([_described(context, alarm, with_days=not day) for alarm in alarms], MOST_SAID)
-    text = f"You have {phrases.counted(len(alarms), 'alarm')}{wanted.on_day(context)}: {listed}."
+    text = say("alarm.list", count=len(alarms), day=wanted.on_day(context), alarms=listed)
     subject = _subject(context, alarms[0]) if len(alarms) == 1 else {}
     return Reply(scheduling.with_doubt(context, text), subject)
 
@@ -67,13 +68,11 @@ def cancel(
     alarms = wanted.choose(context, every)
     skipped = wanted.call_off(context, alarms)
     if len(alarms) > 1:
-        return f"Cancelled your {len(alarms)} alarms{wanted.on_day(context)}."
+        return say("alarm.cancelled_several", count=len(alarms), day=wanted.on_day(context))
     if skipped:
         at = phrases.time_of_day(scheduling.time_of(context, skipped[0]))
-        return (
-            f"Your {at} {skipped[0].title} won't ring{wanted.on_day(context)}. Its other days are still set."
-        )
-    return f"Cancelled your {alarms[0].title} for {scheduling.when(context, alarms[0])}."
+        return say("alarm.skipped", time=at, alarm=skipped[0].title, day=wanted.on_day(context))
+    return say("alarm.cancelled", alarm=alarms[0].title, when=scheduling.when(context, alarms[0]))
 
 
 @tool("alarm.snooze")
@@ -81,22 +80,22 @@ def snooze(context: Context, seconds: Duration | None = None) -> Reply:
     """Snooze the alarm that is ringing or has just rung."""
     seconds = SNOOZE_SECONDS if seconds is None else seconds
     if not 0 < seconds <= LONGEST_SNOOZE_SECONDS:
-        raise Refusal(f"I can snooze for between a second and {phrases.duration(LONGEST_SNOOZE_SECONDS)}.")
+        raise Refusal(say("alarm.snooze_range", longest=phrases.duration(LONGEST_SNOOZE_SECONDS)))
     rung = ringing(context, None, within=LATE_SECONDS)
     if rung is None:
-        raise Refusal("No alarm is ringing.")
+        raise Refusal(say("alarm.none_ringing"))
     again = context.agenda.add(rung.kind, rung.name, context.clock.countdown(seconds), rung.length)
     silence(context, rung, "snoozed")
     subject = _subject(context, again) if again.kind == "alarm" else {}
-    return Reply(f"Snoozing for {phrases.duration(seconds)}.", subject)
+    return Reply(say("alarm.snoozing", duration=phrases.duration(seconds)), subject)
 
 
 def _described(context: Context, alarm: Entry, with_days: bool) -> str:
     at = phrases.time_of_day(scheduling.time_of(context, alarm))
     if isinstance(alarm.timing, Countdown):
-        return f"{alarm.name or 'one'} snoozed until {at}"
+        return say("alarm.snoozed", name=alarm.name or say("alarm.unnamed"), time=at)
     when = scheduling.when(context, alarm) if with_days else at
-    return f"{alarm.name} at {when}" if alarm.name else when
+    return say("alarm.described", name=alarm.name, when=when)
 
 
 def _subject(context: Context, alarm: Entry) -> Args:

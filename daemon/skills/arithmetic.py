@@ -5,6 +5,7 @@ import math
 import operator
 from collections.abc import Callable
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.kinds import Expression
 from harken.daemon.agent.tool import Refusal, tool
@@ -12,7 +13,6 @@ from harken.daemon.skills import numbers
 
 DIGITS = 6
 LARGEST_FACTORIAL = 170
-NOT_ARITHMETIC = "I can't work that out."
 
 
 def _factorial(number: float) -> float:
@@ -24,18 +24,19 @@ def _factorial(number: float) -> float:
 
 
 # All in floating point, where a huge power overflows at once instead of filling the memory.
-OPERATORS: dict[type[ast.operator], tuple[Callable[[float, float], float], str, int]] = {
-    ast.Add: (operator.add, "plus", 1),
-    ast.Sub: (operator.sub, "minus", 1),
-    ast.Mult: (operator.mul, "times", 2),
-    ast.Div: (operator.truediv, "divided by", 2),
-    ast.Mod: (operator.mod, "modulo", 2),
-    ast.Pow: (math.pow, "to the power of", 3),
+OPERATORS: dict[type[ast.operator], tuple[Callable[[float, float], float], int]] = {
+    ast.Add: (operator.add, 1),
+    ast.Sub: (operator.sub, 1),
+    ast.Mult: (operator.mul, 2),
+    ast.Div: (operator.truediv, 2),
+    ast.Mod: (operator.mod, 2),
+    ast.Pow: (math.pow, 3),
 }
-FUNCTIONS: dict[str, tuple[Callable[[float], float], str]] = {
-    "sqrt": (math.sqrt, "the square root of {}"),
-    "cbrt": (math.cbrt, "the cube root of {}"),
-    "factorial": (_factorial, "{} factorial"),
+"""Each with its rank: a higher one binds more tightly."""
+FUNCTIONS: dict[str, Callable[[float], float]] = {
+    "sqrt": math.sqrt,
+    "cbrt": math.cbrt,
+    "factorial": _factorial,
 }
 CONSTANTS = {"pi": math.pi, "e": math.e}
 
@@ -46,16 +47,16 @@ def calculate(expression: Expression) -> str:
     try:
         tree = ast.parse(expression.strip().replace("^", "**"), mode="eval").body
     except (SyntaxError, ValueError, MemoryError):
-        raise Refusal(NOT_ARITHMETIC) from None
+        raise Refusal(say("math.not_arithmetic")) from None
     try:
         value, words = _evaluate(tree)
     except ZeroDivisionError:
-        raise Refusal("I can't divide by zero.") from None
+        raise Refusal(say("math.by_zero")) from None
     except OverflowError:
-        raise Refusal("That number is too big for me.") from None
+        raise Refusal(say("math.too_big")) from None
     except ValueError:
-        raise Refusal("That has no answer in real numbers.") from None
-    return phrases.sentence(f"{words} is {numbers.roughly(value, DIGITS)}")
+        raise Refusal(say("math.not_real")) from None
+    return phrases.sentence(say("math.result", sum=words, result=numbers.roughly(value, DIGITS)))
 
 
 def _evaluate(node: ast.expr) -> tuple[float, str]:
@@ -70,30 +71,30 @@ def _evaluate(node: ast.expr) -> tuple[float, str]:
             return _evaluate(operand)
         case ast.UnaryOp(ast.USub(), operand):
             value, words = _evaluate(operand)
-            return -value, f"minus {words}"
+            return -value, say("math.negative", number=words)
         case ast.BinOp(ast.BinOp(share, ast.Div(), ast.Constant(100)), ast.Mult(), whole):
             (percent, percent_words), (value, words) = _evaluate(share), _evaluate(whole)
-            return _finite(percent * value / 100), f"{percent_words} percent of {words}"
+            return _finite(percent * value / 100), say("math.percent", percent=percent_words, whole=words)
         case ast.BinOp(left, sign, right) if type(sign) in OPERATORS:
             return _operate(left, sign, right)
         case ast.Call(ast.Name(name), [argument], []) if name in FUNCTIONS:
-            function, wording = FUNCTIONS[name]
             value, words = _evaluate(argument)
-            return function(value), wording.format(words)
-    raise Refusal(NOT_ARITHMETIC)
+            return FUNCTIONS[name](value), say("math.function", kind=name, number=words)
+    raise Refusal(say("math.not_arithmetic"))
 
 
 def _operate(left: ast.expr, sign: ast.operator, right: ast.expr) -> tuple[float, str]:
-    function, wording, rank = OPERATORS[type(sign)]
+    function, rank = OPERATORS[type(sign)]
     (first, first_words), (second, second_words) = _evaluate(left), _evaluate(right)
     value = _finite(function(first, second))
     if rank == 1 and abs(value) < abs(first) * 1e-15:
         value = 0.0  # Or 0.1 + 0.2 - 0.3 would be a very small number.
     # A pause stands in for a bracket.
     before, after = (
-        "," if isinstance(side, ast.BinOp) and OPERATORS[type(side.op)][2] < rank else ""
+        "," if isinstance(side, ast.BinOp) and OPERATORS[type(side.op)][1] < rank else ""
         for side in (left, right)
     )
+    wording = say("math.operator", kind=type(sign).__name__)
     return value, f"{first_words}{before} {wording}{after} {second_words}"
 
 

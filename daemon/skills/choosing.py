@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import TypeVar
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agenda.agenda import Entry
 from harken.daemon.agent.tool import Clarify
@@ -50,10 +51,11 @@ def _marks(words: tuple[str, ...]) -> list[str]:
     return [word for word in words if word.isdigit() or len(word) == 1]
 
 
-def which(noun: str, argument: str, choices: Sequence[str]) -> Clarify:
+def which(kind: str, argument: str, choices: Sequence[str]) -> Clarify:
+    noun = say("common.noun", kind=kind)
     if len(choices) > MOST_CHOICES_SAID:
-        return Clarify(argument, f"Which {noun}? There are {len(choices)}.", choices)
-    return Clarify(argument, f"Which {noun}: {phrases.joined(choices, 'or')}?", choices)
+        return Clarify(argument, say("common.which_of_many", noun=noun, count=len(choices)), choices)
+    return Clarify(argument, say("common.which", noun=noun, choices=phrases.either(choices)), choices)
 
 
 def the_one(entries: Sequence[Entry], labels: Mapping[str, Callable[[Entry], str]]) -> Entry:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.kinds import ClockTime, Day, Place
 from harken.daemon.agent.tool import Clarify, Refusal, tool
@@ -18,11 +19,12 @@ def tell_time(context: Context, place: Place | None = None) -> str:
     here = context.clock.now()
     if place:
         there = here.astimezone(zone_of(place))
-        weekday = f" on {there:%A}" if there.date() != here.date() else ""
-        return with_doubt(context, f"It's {phrases.time_of_day(there)}{weekday} in {spoken_name(place)}.")
+        weekday = f"{there:%A}" if there.date() != here.date() else ""
+        time = phrases.time_of_day(there)
+        return with_doubt(context, say("clock.time_in", time=time, weekday=weekday, place=spoken_name(place)))
     if context.clock.zone is None and context.clock.trust != "told":
-        return f"It's {phrases.time_of_day(here)} UTC, but I don't know your time zone. You can tell me it."
-    return with_doubt(context, f"It's {phrases.time_of_day(here)}.")
+        return say("clock.time_without_zone", time=phrases.time_of_day(here))
+    return with_doubt(context, say("clock.time", time=phrases.time_of_day(here)))
 
 
 @tool("clock.date", changes=False)
@@ -31,14 +33,13 @@ def tell_date(context: Context, day: Day | None = None, place: Place | None = No
     now = context.clock.now()
     if day is None or day == now.date():
         today = (now.astimezone(zone_of(place)) if place else now).date()
-        where = f" in {spoken_name(place)}" if place else ""
-        return with_doubt(context, f"It's {phrases.full_date(today)}{where}.")
-    ahead = (day - now.date()).days
-    verb = "is" if ahead > 0 else "was"
+        text = say("clock.date", date=phrases.full_date(today), place=spoken_name(place or ""))
+        return with_doubt(context, text)
+    ahead, date = (day - now.date()).days, phrases.full_date(day)
+    tense = "future" if ahead > 0 else "past"
     if near := phrases.near_day(day, now.date()):
-        return with_doubt(context, phrases.sentence(f"{near} {verb} {phrases.full_date(day)}"))
-    distance = f"in {ahead} days" if ahead > 0 else f"{-ahead} days ago"
-    return with_doubt(context, f"That {verb} {phrases.full_date(day)}, {distance}.")
+        return with_doubt(context, phrases.sentence(say("clock.near_day", kind=tense, day=near, date=date)))
+    return with_doubt(context, say("clock.far_day", kind=tense, date=date, days=abs(ahead)))
 
 
 @tool("clock.set", confirm="inexact")
@@ -49,25 +50,24 @@ def set_clock(
     clock = context.clock
     if not (time or day or zone):
         if clock.is_sure:
-            raise Clarify("zone", "Which city's time should I use?")
-        raise Clarify("time", "What time is it?")
+            raise Clarify("zone", say("clock.ask_city"))
+        raise Clarify("time", say("clock.ask_time"))
     if day and day.year not in PLAUSIBLE_YEARS:
-        raise Refusal(f"It can't be {day.year}.")
+        raise Refusal(say("clock.implausible", year=day.year))
     if zone:
         if clock.configured_zone:
-            raise Refusal("My time zone is set in my configuration file, so it has to be changed there.")
+            raise Refusal(say("clock.zone_is_configured"))
         clock.tell_zone(zone_of(zone))
     elif clock.is_automatic:
         # One misheard number would move every alarm, and a clock that looks wrong has the wrong zone.
-        reading = _reading(clock.now())
-        raise Refusal(f"My clock sets itself, and says {reading}. If that's wrong, tell me your time zone.")
+        raise Refusal(say("clock.sets_itself", reading=_reading(clock.now())))
     if (time or day) and not clock.is_automatic:
         now = clock.now()
         told = datetime.combine(day or now.date(), time or now.time(), now.tzinfo)
         clock.tell_time(told, sure=bool(time) or clock.is_sure)
-    using = f"I'll use {spoken_name(zone)} time. " if zone else ""
-    return with_doubt(context, f"{using}It's now {_reading(clock.now())}.")
+    return with_doubt(context, say("clock.set", place=spoken_name(zone or ""), reading=_reading(clock.now())))
 
 
 def _reading(now: datetime) -> str:
-    return f"{phrases.time_of_day(now)} on {phrases.full_date(now.date(), with_year=False)}"
+    date = phrases.full_date(now.date(), with_year=False)
+    return say("clock.reading", time=phrases.time_of_day(now), date=date)

@@ -5,6 +5,7 @@ import re
 import signal
 
 from harken.config.commands import Command, fill
+from harken.config.replies import say
 from harken.daemon.agent.kinds import CHOICE
 from harken.daemon.agent.tool import Parameter, Refusal, Route, Tool, ToolSpec
 from harken.daemon.skills.context import Context
@@ -37,13 +38,13 @@ def _run(context: Context, command: Command, arguments: list[str]) -> None:
     try:
         status = context.programs.run(arguments, command.timeout_seconds)
     except TimeoutError:
-        cause, spoken = "ran past timeout_seconds", "That took too long, so I stopped it."
+        cause, spoken = "ran past timeout_seconds", say("command.too_slow")
     except OSError as error:
-        cause, spoken = f"cannot start: {error.strerror}", "I couldn't start the program for that."
+        cause, spoken = f"cannot start: {error.strerror}", say("command.cannot_start")
     else:
         if status == 0:
             return
         cause = f"exited with {status}"
-        spoken = "That was stopped before it finished." if status == -signal.SIGKILL else "That didn't work."
+        spoken = say("command.stopped") if status == -signal.SIGKILL else say("command.failed")
     log.warning("%s: %s %s", command.name, command.run[0], cause, extra={"HARKEN_EVENT": "command.failed"})
     raise Refusal(spoken)

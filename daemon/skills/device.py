@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from harken.config.replies import say
 from harken.daemon.agent.kinds import JSON
 from harken.daemon.agent.persona import FIRST, Agent
 from harken.daemon.agent.tool import Call
@@ -10,7 +11,8 @@ from harken.daemon.runtime.messages import Envelope
 from harken.daemon.runtime.system import System
 from harken.daemon.skills.context import TaskStatus
 
-SPOKEN_PARTS = {"llm": "language model", "speech": "speech recognizer", "meaning": "sense of meaning"}
+MODELS = ("llm", "speech", "meaning")
+"""The parts whose own names mean nothing to a listener."""
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,7 @@ class LiveDevice:
         return self.reply
 
     def problems(self) -> list[str]:
-        names = (SPOKEN_PARTS.get(part) or re.sub(r"[._]", " ", part) for part in sorted(self.broken_parts))
-        return [f"My {name} isn't working." for name in names]
+        return [say("system.broken", part=_spoken(part)) for part in sorted(self.broken_parts)]
 
     def tasks(self) -> tuple[TaskStatus, ...]:
         return self.running
@@ -67,3 +68,7 @@ class LiveDevice:
 
     def _publish(self, event: object) -> None:
         self._system.publish(Envelope(event, "tool", self._system.clock.now()))
+
+
+def _spoken(part: str) -> str:
+    return say("system.model", kind=part) if part in MODELS else re.sub(r"[._]", " ", part)

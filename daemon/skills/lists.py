@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from sqlite3 import Row
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.kinds import Items, Name
 from harken.daemon.agent.tool import Args, Refusal, Reply, tool
@@ -28,15 +29,14 @@ def add(context: Context, items: Items, list: Name | None = None) -> Reply:
         asked = {tidy(item).casefold(): tidy(item) for item in items}
         new = [item for key, item in asked.items() if key not in there]
         if name not in names and len(names) >= MOST_LISTS:
-            raise Refusal(f"You already have {MOST_LISTS} lists, which is the most I can keep.")
+            raise Refusal(say("list.too_many", most=MOST_LISTS))
         if len(held) + len(new) > MOST_ITEMS:
-            raise Refusal(f"A list can hold at most {MOST_ITEMS} items.")
+            raise Refusal(say("list.too_long", most=MOST_ITEMS))
         db.executemany("INSERT INTO list_items (list, item) VALUES (?, ?)", [(name, item) for item in new])
     old = [item for key, item in asked.items() if key in there]
     if not new:
-        return Reply(f"Your {name} list already has {_said(old)}.", _subject(name, old))
-    already = f" It already had {_said(old)}." if old else ""
-    return Reply(f"Added {_said(new)} to your {name} list.{already}", _subject(name, new))
+        return Reply(say("list.already_has", list=name, items=_said(old)), _subject(name, old))
+    return Reply(say("list.added", items=_said(new), list=name, old=_said(old)), _subject(name, new))
 
 
 @tool("list.remove", undo="list.add")
@@ -49,16 +49,16 @@ def remove(context: Context, items: Items, list: Name | None = None) -> Reply:
         for item, rows in matches.items():
             if len(rows) > 1:
                 raise Refusal(
-                    f"Your {name} list has {_said([row['item'] for row in rows])}. Say which {item}."
+                    say("list.ambiguous", list=name, items=_said([row["item"] for row in rows]), item=item)
                 )
         found = {rows[0]["id"]: rows[0]["item"] for rows in matches.values() if rows}
         absent = [item for item, rows in matches.items() if not rows]
         if not found:
-            raise Refusal(f"I can't find {_said(absent)} on your {name} list.")
+            raise Refusal(say("list.not_on", items=_said(absent), list=name))
         db.executemany("DELETE FROM list_items WHERE id = ?", [[number] for number in found])
     removed = [*found.values()]
-    rest = f" I couldn't find {_said(absent)}." if absent else ""
-    return Reply(f"Took {_said(removed)} off your {name} list.{rest}", _subject(name, removed))
+    text = say("list.removed", items=_said(removed), list=name, absent=_said(absent))
+    return Reply(text, _subject(name, removed))
 
 
 @tool("list.read", changes=False)
@@ -66,15 +66,16 @@ def read(context: Context, list: Name | None = None) -> Reply:
     """Read out what is on a list, or say which lists there are."""
     names = _names(context)
     if not (list or names):
-        return Reply("You have nothing on any list.")
+        return Reply(say("list.none"))
     if not list and len(names) > 1:
-        return Reply(f"You have {len(names)} lists: {phrases.some_of(names, MOST_READ)}.")
+        return Reply(say("list.lists", count=len(names), lists=phrases.some_of(names, MOST_READ)))
     name = _known_as(list, names) if list else names[0]
     items = [row["item"] for row in _items(context, name)]
     if not items:
-        return Reply(f"Your {name} list is empty.", {"list": name})
-    count = f"{len(items)} items: " if len(items) > 3 else ""
-    return Reply(f"Your {name} list has {count}{phrases.some_of(items, MOST_READ)}.", {"list": name})
+        return Reply(say("list.empty", list=name), {"list": name})
+    count = len(items) if len(items) > 3 else 0
+    text = say("list.has", list=name, count=count, items=phrases.some_of(items, MOST_READ))
+    return Reply(text, {"list": name})
 
 
 @tool("list.clear", confirm="inexact")
@@ -83,14 +84,12 @@ def clear(context: Context, list: Name | None = None) -> str:
     with context.database.write(forgetting=True) as db:
         names = _names(context)
         if not (list or names):
-            return "You have nothing on any list."
+            return say("list.none")
         if not list and len(names) > 1:
             raise which("list", "list", names)
         name = _known_as(list, names) if list else names[0]
         count = db.execute("DELETE FROM list_items WHERE list = ?", [name]).rowcount
-    if not count:
-        return f"Your {name} list is already empty."
-    return f"Cleared {phrases.counted(count, 'item')} from your {name} list."
+    return say("list.cleared", count=count, list=name) if count else say("list.already_empty", list=name)
 
 
 def _names(context: Context) -> list[str]:
@@ -122,12 +121,12 @@ def _holder_of(context: Context, items: Sequence[str]) -> str:
     if len(holders) > 1:
         raise which("list", "list", names)
     if len(names) != 1:
-        raise Refusal(f"I can't find {_said(items)} on any list.")
+        raise Refusal(say("list.not_on_any", items=_said(items)))
     return str(names[0])
 
 
 def _said(items: Sequence[str]) -> str:
-    return phrases.some_of(items, MOST_CONFIRMED)
+    return phrases.some_of(items, MOST_CONFIRMED) if items else ""
 
 
 def _subject(name: str, items: Sequence[str]) -> Args:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.kinds import Every, Text
 from harken.daemon.agent.tool import Clarify, Refusal, Reply, tool
@@ -28,9 +29,9 @@ def remember(context: Context, fact: Text, *, meaning: bytes = b"") -> Reply:
     fact = tidy(fact)
     known = _word_for_word(fact, context.facts.search(fact, meaning))
     if not known and len(context.facts) >= MOST_FACTS:
-        raise Refusal(f"I already remember {MOST_FACTS} things, which is the most I can keep.")
+        raise Refusal(say("memory.too_many", most=MOST_FACTS))
     context.facts.add(fact, meaning, replacing=known)  # Said again, it is the latest word on its subject.
-    return Reply(f"I'll remember: {phrases.sentence(fact)}", {"about": fact})
+    return Reply(say("memory.kept", fact=phrases.sentence(fact)), {"about": fact})
 
 
 @tool("memory.recall", changes=False)
@@ -39,10 +40,10 @@ def recall(context: Context, about: Text | None = None, *, meaning: bytes = b"")
     if about is None:
         return Reply(_listing(context))
     if not (found := _best(context.facts.search(about, meaning))):
-        return Reply("I don't remember anything about that.")
+        return Reply(say("memory.unknown"))
     newest, *older = found
-    earlier = f" Before that: {_said(older)}" if older else ""
-    return Reply(f"You told me: {_said([newest])}{earlier}", {} if older else {"about": newest.text})
+    text = say("memory.recalled", fact=_said([newest]), older=_said(older))
+    return Reply(text, {} if older else {"about": newest.text})
 
 
 @tool("memory.forget", confirm="inexact")
@@ -50,23 +51,23 @@ def forget(context: Context, about: Text | None = None, all: Every = False, *, m
     """Erase a remembered fact, or all of them."""
     if about is None:
         if not all:
-            raise Clarify("about", "What should I forget?")
+            raise Clarify("about", say("memory.ask_what"))
         context.facts.erase_all()
-        return "I've forgotten everything that you asked me to remember."
+        return say("memory.forgot_all")
     if all and (mentions := context.facts.mentioning(about)):
         context.facts.erase(mentions)
-        return f"I've forgotten {phrases.counted(len(mentions), 'thing')} about that."
+        return say("memory.forgot_some", count=len(mentions))
     candidates = context.facts.search(about, meaning)
     found = _word_for_word(about, candidates)[:1] or _best(candidates)
     if not found:
-        raise Refusal("I don't remember anything about that.")
+        raise Refusal(say("memory.unknown"))
     if len(found) > 1:
         texts = [fact.text for fact in found]
-        raise Clarify("about", f"Which should I forget: {phrases.joined(texts, 'or')}?", texts)
+        raise Clarify("about", say("memory.ask_which", facts=phrases.either(texts)), texts)
     if found[0].score < SURE and not _word_for_word(about, found):
-        raise Refusal(f"I'm not sure which you mean, so I erased nothing. The nearest is: {_said(found)}")
+        raise Refusal(say("memory.unsure", fact=_said(found)))
     context.facts.erase(found)
-    return f"I've forgotten: {_said(found)}"
+    return say("memory.forgot", fact=_said(found))
 
 
 def preferring_memory(context: Context, decision: Decision) -> Decision:
@@ -91,9 +92,9 @@ def _word_for_word(text: str, found: list[Fact]) -> list[Fact]:
 
 def _listing(context: Context) -> str:
     if not (count := len(context.facts)):
-        return "You haven't asked me to remember anything."
-    which = f". The latest {MOST_LISTED} are" if count > MOST_LISTED else ""
-    return f"I remember {phrases.counted(count, 'thing')}{which}: {_said(context.facts.latest(MOST_LISTED))}"
+        return say("memory.none")
+    latest = MOST_LISTED if count > MOST_LISTED else 0
+    return say("memory.list", count=count, latest=latest, facts=_said(context.facts.latest(MOST_LISTED)))
 
 
 def _said(facts: list[Fact]) -> str:

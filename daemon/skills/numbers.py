@@ -3,6 +3,8 @@
 import math
 from decimal import Decimal
 
+from harken.config.replies import say
+
 LARGEST_IN_FULL = 10**15
 SMALLEST_IN_FULL = 1e-6
 
@@ -12,17 +14,19 @@ def spoken(number: float, digits: int) -> str:
     size = abs(number)
     if size >= LARGEST_IN_FULL or 0 < size < SMALLEST_IN_FULL:
         mantissa, exponent = f"{size:.{digits - 1}e}".split("e")
-        text = f"{float(mantissa):.{digits}g} times 10 to the power of {spoken(int(exponent), digits)}"
+        mantissa, exponent = f"{float(mantissa):.{digits}g}", spoken(int(exponent), digits)
+        text = say("math.scientific", mantissa=mantissa, exponent=exponent)
     else:
         text = f"{Decimal(f'{_rounded(size, digits):.15g}'):f}"
-    return f"minus {text}" if number < 0 else text
+    return say("math.negative", number=text) if number < 0 else text
 
 
 def roughly(number: float, digits: int) -> str:
     """Says "about" when it had to round."""
     size = abs(number)
     said = float(f"{size:.{digits - 1}e}") if size >= LARGEST_IN_FULL else _rounded(size, digits)
-    return ("" if math.isclose(said, size, rel_tol=1e-12) else "about ") + spoken(number, digits)
+    text = spoken(number, digits)
+    return text if math.isclose(said, size, rel_tol=1e-12) else say("math.rounded", number=text)
 
 
 def _rounded(size: float, digits: int) -> float:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import ceil
 
 from harken.config.outputs import Output
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.kinds import Name
 from harken.daemon.agent.tool import Refusal, Reply, Tool, tool
@@ -17,11 +18,13 @@ def switch(context: Context, name: Name, on: bool) -> Reply:
     if name in context.outputs.unavailable:
         raise Refusal(_standing(context, name))
     if context.outputs.is_on(name) == on:
-        return Reply(f"The {name} is already {'on' if on else 'off'}.", {"name": name})
+        return Reply(say("output.already", kind="on" if on else "off", name=name), {"name": name})
     context.outputs.set(name, on)
     longest = context.outputs.configured[name].max_on_seconds
-    limit = f" It goes off in {phrases.duration(ceil(longest))}." if on and longest else ""
-    return Reply(_standing(context, name) + limit, {"name": name})
+    if on and longest:
+        text = say("output.on_for", name=name, duration=phrases.duration(ceil(longest)))
+        return Reply(text, {"name": name})
+    return Reply(_standing(context, name), {"name": name})
 
 
 @tool("output.get", changes=False)
@@ -44,5 +47,5 @@ def tools_for(outputs: Sequence[Output]) -> list[Tool]:
 
 def _standing(context: Context, name: str) -> str:
     if name in context.outputs.unavailable:
-        return f"I can't reach the pin for the {name}."
-    return f"The {name} is {'on' if context.outputs.is_on(name) else 'off'}."
+        return say("output.unreachable", name=name)
+    return say("output.standing", kind="on" if context.outputs.is_on(name) else "off", name=name)

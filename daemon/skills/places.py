@@ -10,6 +10,7 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
+from harken.config.replies import say
 from harken.daemon.agent.tool import Refusal
 
 _PADDING = re.compile(r"\b(the|time ?zone|time|zone|standard|daylight|city of|state of|state)\b")
@@ -24,9 +25,9 @@ def zone_of(place: str) -> ZoneInfo:
             return ZoneInfo(f"Etc/GMT{-hours:+}")  # POSIX counts westwards.
     zones = [] if offset else _look_up(_key(place))
     if not zones:
-        raise Refusal(f"I don't know the time zone of {spoken_name(place)}. Try a big city near it.")
+        raise Refusal(say("clock.unknown_place", place=spoken_name(place)))
     if len({_offsets(zone) for zone in zones}) > 1:
-        raise Refusal(f"There are several time zones in {spoken_name(place)}. Try a city.")
+        raise Refusal(say("clock.several_zones", place=spoken_name(place)))
     return ZoneInfo(zones[0])
 
 

@@ -2,6 +2,7 @@
 
 import datetime
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agenda.agenda import Entry
 from harken.daemon.agenda.system import SECONDS_A_DAY
@@ -28,18 +29,18 @@ def set_reminder(
     """Set a reminder for a time of day, or for some seconds from now."""
     text = tidy(text)
     if seconds is not None and not 0 < seconds <= YEARS_AHEAD * 366 * SECONDS_A_DAY:
-        raise Refusal(f"A reminder must be between a second and {YEARS_AHEAD} years away.")
+        raise Refusal(say("reminder.range", years=YEARS_AHEAD))
     if seconds and not (time or day or repeat):
         reminder = context.agenda.add("reminder", text, context.clock.countdown(seconds))
-        said = phrases.sentence(f"I'll remind you in {phrases.duration(seconds)}: {text}")
+        said = phrases.sentence(say("reminder.set_in", duration=phrases.duration(seconds), text=text))
         return Reply(said, _subject(context, reminder))
     if time is None:
-        raise Clarify("time", "At what time?" if day or repeat else "When should I remind you?")
+        raise Clarify("time", say("reminder.ask_time") if day or repeat else say("reminder.ask_when"))
     scheduling.ensure_zone(context, zone)
     if day is None and seconds and seconds >= SECONDS_A_DAY:  # "In two days at noon".
         day = context.clock.now().date() + datetime.timedelta(seconds=seconds)
     reminder = scheduling.add_once(context, "reminder", text, scheduling.schedule(context, time, day, repeat))
-    said = phrases.sentence(f"I'll remind you at {scheduling.when(context, reminder)}: {text}")
+    said = phrases.sentence(say("reminder.set_at", when=scheduling.when(context, reminder), text=text))
     return Reply(scheduling.with_doubt(context, said), _subject(context, reminder))
 
 
@@ -49,12 +50,13 @@ def list_reminders(context: Context, day: Day | None = None) -> Reply:
     wanted = Wanted("reminder", day=day)
     reminders = wanted.find(context)
     if not reminders:
-        return Reply(f"You have no reminders{wanted.on_day(context)}.")
-    sentences = [f"You have {phrases.counted(len(reminders), 'reminder')}{wanted.on_day(context)}."]
+        return Reply(say("reminder.none", day=wanted.on_day(context)))
+    sentences = [say("reminder.count", count=len(reminders), day=wanted.on_day(context))]
     if len(reminders) > MOST_SAID:
-        sentences.append(f"These are the next {MOST_SAID}.")
+        sentences.append(say("reminder.next", count=MOST_SAID))
     for reminder in reminders[:MOST_SAID]:
-        sentences.append(phrases.sentence(f"At {scheduling.when(context, reminder)}: {reminder.name}"))
+        when = scheduling.when(context, reminder)
+        sentences.append(phrases.sentence(say("reminder.described", when=when, text=reminder.name)))
     return Reply(" ".join(sentences), _subject(context, reminders[0]) if len(reminders) == 1 else {})
 
 
@@ -72,11 +74,11 @@ def cancel(
     reminders = wanted.choose(context, every)
     skipped = wanted.call_off(context, reminders)
     if len(reminders) > 1:
-        return f"Cancelled your {len(reminders)} reminders{wanted.on_day(context)}."
+        return say("reminder.cancelled_several", count=len(reminders), day=wanted.on_day(context))
     if skipped:
-        return phrases.sentence(f"I'll skip this reminder{wanted.on_day(context)}: {skipped[0].name}")
+        return phrases.sentence(say("reminder.skipped", day=wanted.on_day(context), text=skipped[0].name))
     when = scheduling.when(context, reminders[0])
-    return phrases.sentence(f"Cancelled your reminder for {when}: {reminders[0].name}")
+    return phrases.sentence(say("reminder.cancelled", when=when, text=reminders[0].name))
 
 
 def _subject(context: Context, reminder: Entry) -> Args:

@@ -1,5 +1,6 @@
 """What is ringing, or was a moment ago: the press that starts a request has usually silenced it."""
 
+from harken.config.replies import say
 from harken.daemon.agenda.occasions import EntryKind, Occasion
 from harken.daemon.skills.choosing import called
 from harken.daemon.skills.context import Context
@@ -28,4 +29,4 @@ def silence(context: Context, occasion: Occasion, event: str = "dismissed") -> s
             if notice.rings:
                 context.device.stop()
     context.notices.last_rung = None
-    return f"Stopped your {occasion.title}."
+    return say("agenda.stopped", title=occasion.title)

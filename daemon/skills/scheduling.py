@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, time
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agenda.agenda import Entry
 from harken.daemon.agenda.occasions import EntryKind
@@ -15,7 +16,6 @@ from harken.daemon.skills.context import Context
 from harken.daemon.skills.places import zone_of
 
 YEARS_AHEAD = 10
-ASK_ZONE = "First I need your time zone. What's the nearest big city?"
 
 
 def in_week_order(repeat: Sequence[str] | None) -> tuple[str, ...]:
@@ -25,7 +25,7 @@ def in_week_order(repeat: Sequence[str] | None) -> tuple[str, ...]:
 def ensure_zone(context: Context, answer: str | None) -> None:
     if context.clock.zone is None:
         if not answer:
-            raise Clarify("zone", ASK_ZONE)
+            raise Clarify("zone", say("clock.ask_zone"))
         context.clock.tell_zone(zone_of(answer))
 
 
@@ -33,13 +33,12 @@ def schedule(context: Context, at: time, day: date | None, repeat: Sequence[str]
     """With no day it is the next time the clock shows `at`. With `repeat`, the day is when it starts."""
     now = context.clock.now()
     if day and day.year > now.year + YEARS_AHEAD:
-        raise Refusal(f"I can only plan {YEARS_AHEAD} years ahead.")
+        raise Refusal(say("agenda.too_far", years=YEARS_AHEAD))
     # In the hour that daylight saving repeats, only the second of a reading can still be ahead.
     at = at.replace(fold=now.fold if not repeat and day in (None, now.date()) and at > now.time() else 0)
     planned = Schedule(now.date(), at, in_week_order(repeat), day or date.min).next_after(now)
     if day and not repeat and planned.day != day:
-        when = f"{phrases.time_of_day(at)} {phrases.on_day(day, now.date())}"
-        raise Refusal(f"{when} has already passed.")
+        raise Refusal(say("agenda.passed", time=phrases.time_of_day(at), day=phrases.on_day(day, now.date())))
     return planned
 
 
@@ -56,7 +55,7 @@ def _key(timing: Timing) -> object:
 
 
 def with_doubt(context: Context, text: str) -> str:
-    return text if context.clock.is_sure else f"{text} {phrases.UNSURE_OF_TIME}"
+    return text if context.clock.is_sure else f"{text} {say('clock.unsure')}"
 
 
 def time_of(context: Context, entry: Entry) -> time:
@@ -110,8 +109,9 @@ class Wanted:
     def choose(self, context: Context, every: bool) -> list[Entry]:
         entries = self.find(context)
         if not entries:
-            described = self != Wanted(self.kind) and context.agenda.entries(self.kind)
-            raise Refusal(f"I can't find that {self.kind}." if described else f"You have no {self.kind}s.")
+            if self != Wanted(self.kind) and context.agenda.entries(self.kind):
+                raise Refusal(say("agenda.not_found", kind=self.kind))
+            raise Refusal(say("agenda.none", kind=self.kind))
         if every:
             return entries
         labels = {"text": lambda entry: entry.name} if self.kind == "reminder" else {}
@@ -137,8 +137,7 @@ class Wanted:
         return skipping
 
     def on_day(self, context: Context) -> str:
-        """With a space before it, or nothing if no day was named."""
-        return f" {phrases.on_day(self.day, context.clock.now().date())}" if self.day else ""
+        return phrases.on_day(self.day, context.clock.now().date()) if self.day else ""
 
 
 def _falls_on(context: Context, entry: Entry, day: date) -> bool:

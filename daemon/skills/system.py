@@ -3,15 +3,12 @@
 import re
 from collections.abc import Collection, Sequence
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.tool import Tool, ToolSpec, tool
 from harken.daemon.skills.context import Context
 
 MOST_SAID = 5
-ABILITIES = (
-    "I can set timers, alarms and reminders, keep lists, remember things, tell the time anywhere, "
-    "do arithmetic, convert units and change my volume."
-)
 
 
 @tool("system.stop", confirm="never")
@@ -25,7 +22,7 @@ def stop(context: Context) -> str:
 @tool("system.repeat", changes=False)
 def repeat(context: Context) -> str:
     """Say the last reply again."""
-    return context.device.last_reply() or "I haven't said anything yet."
+    return context.device.last_reply() or say("system.nothing_said")
 
 
 @tool("system.missed", changes=False)
@@ -33,7 +30,7 @@ def missed(context: Context) -> str:
     """Say which alarms, timers and reminders were missed."""
     # Only reads, since it may run on an early guess. `Notices.offer_missed` clears what was heard.
     sentences = [notice.text for notice in context.notices.missed()]
-    return " ".join(sentences[:MOST_SAID]) or "You haven't missed anything."
+    return " ".join(sentences[:MOST_SAID]) or say("system.nothing_missed")
 
 
 def tools_for(added: Sequence[ToolSpec], failed_plugins: Collection[str]) -> list[Tool]:
@@ -42,19 +39,19 @@ def tools_for(added: Sequence[ToolSpec], failed_plugins: Collection[str]) -> lis
     @tool("system.status", changes=False)
     def status(context: Context) -> str:
         """Say whether the device is working, and its volume."""
-        problems = [f"The plugin {name.removesuffix('.py')} didn't load." for name in failed_plugins]
+        problems = [say("system.plugin_failed", name=name.removesuffix(".py")) for name in failed_plugins]
         problems = _problems(context) + problems
-        health = " ".join(problems[:MOST_SAID]) or "Everything is working."
-        return f"{health} The volume is {context.volume} percent."
+        health = " ".join(problems[:MOST_SAID]) or say("system.well")
+        return say("system.status", health=health, volume=context.volume)
 
     @tool("system.help", changes=False)
     def describe(context: Context) -> str:
         """Say what the device can do."""
-        sentences = [ABILITIES]
-        if outputs := [f"the {name}" for name in context.outputs.configured]:
-            sentences.append(f"I can switch {phrases.some_of(outputs, MOST_SAID)}.")
-        if added:
-            sentences.append(f"You can also say: {phrases.some_of([*map(_example, added)], MOST_SAID)}.")
+        sentences = [say("system.abilities")]
+        if outputs := [say("output.named", name=name) for name in context.outputs.configured]:
+            sentences.append(say("system.can_switch", outputs=phrases.some_of(outputs, MOST_SAID)))
+        if examples := [_example(spec) for spec in added]:
+            sentences.append(say("system.can_also", examples=phrases.some_of(examples, MOST_SAID)))
         return " ".join(sentences)
 
     return [status, describe, stop, repeat, missed]
@@ -63,18 +60,18 @@ def tools_for(added: Sequence[ToolSpec], failed_plugins: Collection[str]) -> lis
 def _problems(context: Context) -> list[str]:
     problems = [*context.device.problems()]
     if context.database.problem:
-        problems.append(f"I can't save anything, because {context.database.problem}.")
+        problems.append(say("system.cannot_save", cause=context.database.problem))
     if not context.clock.is_sure:
-        problems.append(phrases.UNSURE_OF_TIME)
+        problems.append(say("clock.unsure"))
     if context.clock.zone is None:
-        problems.append("I don't know your time zone.")
-    return problems + [f"I can't reach the pin for the {name}." for name in context.outputs.unavailable]
+        problems.append(say("clock.no_zone"))
+    return problems + [say("output.unreachable", name=name) for name in context.outputs.unavailable]
 
 
 def _example(spec: ToolSpec) -> str:
     """Its shortest example, with the first of every choice."""
     text = min(spec.examples, key=len, default=spec.description)
     for parameter in spec.parameters:
-        text = text.replace(f"{{{parameter.name}}}", next(iter(parameter.choices), "something"))
+        text = text.replace(f"{{{parameter.name}}}", next(iter(parameter.choices), say("system.any_value")))
     text = re.sub(r"\(([^|()]*)[^()]*\)", r"\1", re.sub(r"\[[^\]]*\]", "", text))
     return " ".join(text.split()).rstrip(".?")

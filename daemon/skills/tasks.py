@@ -1,6 +1,7 @@
 """Listing and cancelling what runs in the background, and a tool for each `[[tasks]]` entry."""
 
 from harken.config.commands import fill
+from harken.config.replies import say
 from harken.config.tasks import Task
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.kinds import Every, Name
@@ -9,34 +10,32 @@ from harken.daemon.skills.choosing import called, which
 from harken.daemon.skills.context import Context, TaskStatus
 from harken.daemon.tasks.steps import Question, Solve, Steps, Think
 
-NOTHING = "Nothing is running in the background."
-
 
 @tool("task.list", changes=False)
 def list_tasks(context: Context) -> str:
     """Say what is running in the background, and how far it has come."""
-    return " ".join(map(_describe, context.device.tasks())) or NOTHING
+    return " ".join(map(_describe, context.device.tasks())) or say("task.none")
 
 
 @tool("task.cancel")
 def cancel(context: Context, name: Name | None = None, all: Every = False) -> str:
     """Cancel something that is running in the background."""
     if not (tasks := context.device.tasks()):
-        raise Refusal(NOTHING)
+        raise Refusal(say("task.none"))
     if name and not (tasks := called(name, tasks, lambda task: task.title)):
-        raise Refusal("I'm not working on that.")
+        raise Refusal(say("task.not_found"))
     titles = list(dict.fromkeys(task.title for task in tasks))
     if len(titles) > 1 and not all:
         raise which("task", "name", titles)
     for task in tasks:
         context.device.cancel_task(task.number)
-    return f"I've cancelled {phrases.joined(titles)}."
+    return say("task.cancelled", titles=phrases.joined(titles))
 
 
 def _describe(task: TaskStatus) -> str:
     if task.waits:
-        return phrases.sentence(f"{task.title} is waiting for your answer")
-    return phrases.sentence(f"I'm working on {task.title}{task.progress and ': '}{task.progress}")
+        return phrases.sentence(say("task.waiting", title=task.title))
+    return phrases.sentence(say("task.progress", title=task.title, progress=task.progress))
 
 
 def task_tool(task: Task) -> Tool:

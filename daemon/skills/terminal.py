@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from harken.config.replies import say
 from harken.config.terminal import Terminal
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.kinds import Duration, Name, Text
@@ -25,22 +26,19 @@ def list_panes(context: Context) -> str:
     """Say which terminal panes can be used."""
     there = Panes(context.settings.terminal).open()
     gone = [name for name in context.settings.terminal.panes if name not in there]
-    sentences = (
-        [f"I can reach {phrases.counted(len(there), 'pane')}: {phrases.joined(there)}."] if there else []
-    )
-    return " ".join(sentences + ([f"I can't find {phrases.joined(gone, 'or')}."] if gone else []))
+    sentences = [say("terminal.panes", count=len(there), panes=phrases.joined(there))] if there else []
+    return " ".join(sentences + ([say("terminal.gone", panes=phrases.either(gone))] if gone else []))
 
 
 @tool("terminal.read", changes=False)
 def read(context: Context, pane: Name | None = None, lines: int = USUAL_LINES) -> Reply:
     """Read the last lines of a terminal pane."""
     if not 1 <= lines <= MOST_LINES:
-        raise Refusal(f"I can read from 1 to {MOST_LINES} lines.")
+        raise Refusal(say("terminal.lines_range", most=MOST_LINES))
     pane = _named(context, pane)
     shown = last_lines(Panes(context.settings.terminal).lines(pane), lines)
-    return Reply(
-        f'The {pane} pane shows: "{shown}"' if shown else f"The {pane} pane is empty.", {"pane": pane}
-    )
+    text = say("terminal.shows", pane=pane, lines=shown) if shown else say("terminal.empty", pane=pane)
+    return Reply(text, {"pane": pane})
 
 
 @tool("terminal.send", confirm="always")
@@ -50,37 +48,36 @@ def send(context: Context, text: Text, pane: Name | None = None, enter: bool = T
         shortcuts = context.settings.terminal.shortcuts
         text = next((shortcuts[words] for words in shortcuts if words.casefold() == text.casefold()), text)
     if not text.isprintable():  # A hidden newline would run more than was confirmed.
-        raise Refusal("I can only type one line of ordinary characters.")
+        raise Refusal(say("terminal.one_line"))
     pane = _named(context, pane)
     Panes(context.settings.terminal).type(pane, text, enter=enter)
-    return Reply(f"Sent to the {pane} pane." if enter else "Typed.", {"pane": pane})
+    return Reply(say("terminal.sent", pane=pane) if enter else say("terminal.typed"), {"pane": pane})
 
 
 @tool("terminal.key", confirm="always")
 def press(context: Context, key: Name, pane: Name | None = None) -> Reply:
     """Press one key in a terminal pane, such as enter, up or control c."""
     if (known := tmux_key(key)) is None:
-        raise Refusal("I don't know that key.")
+        raise Refusal(say("terminal.unknown_key"))
     pane = _named(context, pane)
     Panes(context.settings.terminal).press(pane, known)
-    return Reply("Pressed.", {"pane": pane})
+    return Reply(say("terminal.pressed"), {"pane": pane})
 
 
 @tool("wait", examples=["wait [for] {seconds}"], changes=False, timeout=LONGEST_WAIT + 5)
 def wait(context: Context, seconds: Duration) -> str:
     """Wait from 1 to 30 seconds, for a command in a terminal to finish."""
     if not 1 <= seconds <= LONGEST_WAIT:
-        raise Refusal(f"I can wait from 1 to {LONGEST_WAIT} seconds.")
+        raise Refusal(say("terminal.wait_range", most=LONGEST_WAIT))
     if not context.programs.sleep(seconds):
-        raise Refusal("I stopped waiting.")
-    return f"I waited {phrases.duration(seconds)}."
+        raise Refusal(say("terminal.stopped_waiting"))
+    return say("terminal.waited", duration=phrases.duration(seconds))
 
 
 @tool(
     "terminal.run",
     confirm="always",
     route="background",
-    title="the report on the {pane} pane",
     key="terminal {pane}",
     timeout=2 * WATCH_S,
 )
@@ -90,22 +87,21 @@ def run(context: Context, text: Text, pane: Name | None = None) -> Steps:
     shell, before = panes.program(pane), panes.lines(pane)
     send.function(context, text, pane)
     lines, still = before, 0.0
-    news = f"After {phrases.duration(WATCH_S)}, it is still running."
+    news = say("terminal.still_running", duration=phrases.duration(WATCH_S))
     for _ in range(round(WATCH_S / LOOK_EVERY_S)):
         yield Pause(LOOK_EVERY_S)
         earlier, lines = lines, panes.lines(pane)
         still = still + LOOK_EVERY_S if lines == earlier and panes.program(pane) == shell else 0
         if still and lines[-1:] == before[-1:] and (lines != before or still >= QUIET_S):
-            news, lines = "It has finished.", lines[:-1]  # The prompt is back.
+            news, lines = say("terminal.finished"), lines[:-1]  # The prompt is back.
             break
         if still >= QUIET_S:
-            news = "It has gone quiet, and I can't tell if it has finished."
+            news = say("terminal.quiet")
             break
     # Quoted and never judged: tmux knows no exit status, and no model sees the output.
     shown = last_lines(_since(before, lines), USUAL_LINES)
-    return (
-        f'{news} The {pane} pane shows: "{shown}"' if shown else f"{news} The {pane} pane shows nothing new."
-    )
+    text = say("terminal.shows", pane=pane, lines=shown) if shown else say("terminal.nothing_new", pane=pane)
+    return f"{news} {text}"
 
 
 def _since(before: list[str], lines: list[str]) -> list[str]:
@@ -121,6 +117,7 @@ def tools_for(settings: Terminal) -> list[Tool]:
     if not settings.socket:
         return []
     cycle = _fitted(run, settings.model_copy(update={"confirm": "always"}))
+    cycle = replace(cycle, title=say("terminal.title", pane="{pane}"))
     if len(settings.panes) == 1:  # It need not be named, and is still the same pane.
         cycle = replace(cycle, key="terminal")
     return [list_panes, *(_fitted(each, settings) for each in (read, send, press)), cycle, wait]

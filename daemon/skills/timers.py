@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agenda.agenda import Entry
 from harken.daemon.agenda.timing import Paused
@@ -21,7 +22,7 @@ def start(context: Context, seconds: Duration, name: Name | None = None) -> Repl
     """Start a countdown timer."""
     _check_length(seconds)
     timer = context.agenda.add("timer", tidy(name or ""), context.clock.countdown(seconds), seconds)
-    text = phrases.sentence(f"{timer.name} timer set for {phrases.duration(seconds)}".strip())
+    text = phrases.sentence(say("timer.set", name=timer.name, duration=phrases.duration(seconds)))
     return Reply(text, _subject([timer]))
 
 
@@ -29,11 +30,11 @@ def start(context: Context, seconds: Duration, name: Name | None = None) -> Repl
 def status(context: Context, name: Name | None = None, length: Duration | None = None) -> Reply:
     """Say how long is left on the timers."""
     if not (name or length or context.agenda.entries("timer")):
-        return Reply("You have no timers.")
+        return Reply(say("agenda.none", kind="timer"))
     timers = _find(context, name, length)
     sentences = [_standing(context, timer) for timer in timers[:MOST_SAID]]
     if len(timers) > MOST_SAID:
-        sentences.insert(0, f"You have {len(timers)} timers. These are the next {MOST_SAID}.")
+        sentences.insert(0, say("timer.next", count=len(timers), most=MOST_SAID))
     return Reply(" ".join(sentences), _subject(timers))
 
 
@@ -49,7 +50,7 @@ def cancel(
             return stopped
     timers = _choose(_find(context, name, length), every)
     context.agenda.cancel(timers)
-    return f"Cancelled {_named(timers)}."
+    return say("timer.cancelled", count=len(timers), timer=timers[0].title)
 
 
 @tool("timer.pause", undo="timer.resume")
@@ -60,10 +61,11 @@ def pause(
     found = _find(context, name, length)
     running = [timer for timer in found if not isinstance(timer.timing, Paused)]
     if not running:
-        return Reply(_already(found, "paused"), _subject(found))
+        return Reply(say("timer.already_paused", count=len(found), timer=found[0].title), _subject(found))
     timers = [replace(timer, timing=Paused(_left(context, timer))) for timer in _choose(running, every)]
     context.agenda.retime(timers, "paused")
-    return Reply(f"Paused {_named(timers)}{_with_left(context, timers)}.", _subject(timers))
+    text = say("timer.paused", count=len(timers), timer=timers[0].title, left=_said_left(context, timers[0]))
+    return Reply(text, _subject(timers))
 
 
 @tool("timer.resume", undo="timer.pause")
@@ -74,11 +76,12 @@ def resume(
     found = _find(context, name, length)
     paused = [timer for timer in found if isinstance(timer.timing, Paused)]
     if not paused:
-        return Reply(_already(found, "running"), _subject(found))
+        return Reply(say("timer.already_running", count=len(found), timer=found[0].title), _subject(found))
     chosen = _choose(paused, every)
     timers = [replace(timer, timing=context.clock.countdown(_left(context, timer))) for timer in chosen]
     context.agenda.retime(timers, "resumed")
-    return Reply(f"Resumed {_named(timers)}{_with_left(context, timers)}.", _subject(timers))
+    text = say("timer.resumed", count=len(timers), timer=timers[0].title, left=_said_left(context, timers[0]))
+    return Reply(text, _subject(timers))
 
 
 @tool("timer.adjust")
@@ -87,19 +90,19 @@ def adjust(
 ) -> Reply:
     """Add time to a timer, or take time off with negative seconds."""
     if seconds == 0:
-        raise Refusal("That wouldn't change the timer.")
+        raise Refusal(say("timer.no_change"))
     if seconds > 0 and not length and (again := _run_again(context, seconds, name)):
         return again
     [timer] = _choose(_find(context, name, length), every=False)
     left = _left(context, timer) + seconds
     if left < 1:
-        raise Refusal(f"Your {timer.title} has only {phrases.time_left(left - seconds)} left.")
+        raise Refusal(say("timer.has_only", timer=timer.title, left=phrases.time_left(left - seconds)))
     _check_length(left)
     timing = Paused(left) if isinstance(timer.timing, Paused) else context.clock.countdown(left)
     context.agenda.retime([replace(timer, timing=timing)], "adjusted")
-    amount = phrases.duration(abs(seconds))
-    change = f"Added {amount} to" if seconds > 0 else f"Took {amount} off"
-    return Reply(f"{change} your {timer.title}. It has {phrases.time_left(left)} left.", _subject([timer]))
+    change, amount = "longer" if seconds > 0 else "shorter", phrases.duration(abs(seconds))
+    text = say("timer.adjusted", kind=change, amount=amount, timer=timer.title, left=phrases.time_left(left))
+    return Reply(text, _subject([timer]))
 
 
 def _run_again(context: Context, seconds: int, name: str | None) -> Reply | None:
@@ -114,22 +117,21 @@ def _run_again(context: Context, seconds: int, name: str | None) -> Reply | None
 
 def _check_length(seconds: float) -> None:
     if seconds < 1:
-        raise Refusal("A timer needs at least one second.")
+        raise Refusal(say("timer.too_short"))
     if seconds > LONGEST_SECONDS:
-        raise Refusal(f"A timer can run for at most {phrases.duration(LONGEST_SECONDS)}.")
+        raise Refusal(say("timer.too_long", longest=phrases.duration(LONGEST_SECONDS)))
 
 
 def _find(context: Context, name: str | None, length: int | None) -> list[Entry]:
     timers = context.agenda.entries("timer")
     if not timers:
-        raise Refusal("You have no timers.")
+        raise Refusal(say("agenda.none", kind="timer"))
     if name:
         timers = called(name, timers, lambda timer: timer.name)
     if length:
         timers = [timer for timer in timers if timer.length == length]
     if not timers:
-        asked = f"{phrases.length(length) if length else ''} {name or ''}".strip()
-        raise Refusal(f"You have no {asked} timer.")
+        raise Refusal(say("timer.not_found", length=length and phrases.length(length), name=name))
     return timers
 
 
@@ -149,21 +151,13 @@ def _left(context: Context, timer: Entry) -> float:
     return max(0.0, context.clock.seconds_until(timer.timing))
 
 
+def _said_left(context: Context, timer: Entry) -> str:
+    return phrases.time_left(_left(context, timer))
+
+
 def _standing(context: Context, timer: Entry) -> str:
-    verb = "is paused with" if isinstance(timer.timing, Paused) else "has"
-    return f"Your {timer.title} {verb} {phrases.time_left(_left(context, timer))} left."
-
-
-def _named(timers: Sequence[Entry]) -> str:
-    return f"your {timers[0].title}" if len(timers) == 1 else f"your {len(timers)} timers"
-
-
-def _already(timers: Sequence[Entry], state: str) -> str:
-    return phrases.sentence(f"{_named(timers)} {'is' if len(timers) == 1 else 'are'} already {state}")
-
-
-def _with_left(context: Context, timers: Sequence[Entry]) -> str:
-    return f" with {phrases.time_left(_left(context, timers[0]))} left" if len(timers) == 1 else ""
+    state = "paused" if isinstance(timer.timing, Paused) else "running"
+    return say("timer.standing", kind=state, timer=timer.title, left=_said_left(context, timer))
 
 
 def _subject(timers: Sequence[Entry]) -> Args:

@@ -2,6 +2,7 @@
 
 import logging
 
+from harken.config.replies import say
 from harken.config.terminal import Terminal
 from harken.daemon.agent.tool import Refusal
 
@@ -45,13 +46,13 @@ class Panes:
     def _for_typing(self, name: str) -> str:
         pane, takes_keys = self._find(name)
         if not takes_keys:  # They would be lost, run tmux's own bindings, or reach other panes too.
-            raise Refusal(f"I can't type in the {name} pane while it is scrolled, synchronised or finished.")
+            raise Refusal(say("terminal.takes_no_keys", pane=name))
         return pane
 
     def _find(self, name: str) -> tuple[str, bool]:
         if found := self._find_all().get(name):
             return found
-        raise Refusal(f"I can't find the {name} pane.")
+        raise Refusal(say("terminal.not_found", pane=name))
 
     def _find_all(self) -> dict[str, tuple[str, bool]]:
         """Each pane's id, and whether it takes keys. Exact: tmux itself lets `work` stand for `workshop`."""
@@ -70,10 +71,10 @@ class Panes:
         try:
             result = Server(socket_path=self._settings.socket).cmd(command, *arguments)
         except exc.TmuxCommandNotFound:
-            raise Refusal("I can't reach the terminal, because tmux isn't installed.") from None
+            raise Refusal(say("terminal.no_tmux")) from None
         if result.returncode:
             # Not what tmux said, which could quote the text.
             socket = self._settings.socket
             log.warning("tmux %s failed on %s", command, socket, extra={"HARKEN_EVENT": "terminal.failed"})
-            raise Refusal("I can't reach the terminal.")
+            raise Refusal(say("terminal.unreachable"))
         return result.stdout

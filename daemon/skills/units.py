@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agent.kinds import Number, Unit
 from harken.daemon.agent.tool import Refusal, tool
@@ -18,8 +19,6 @@ TEMPERATURES = {
     "centigrade": "degree_Celsius",
     "fahrenheit": "degree_Fahrenheit",
 }
-PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "millennium": "millennia"}
-UNCHANGED = ("hertz", "horsepower", "kelvin", "stone", "psi", "lux", "percent", "s")
 
 
 @cache
@@ -41,11 +40,13 @@ def convert(source: Unit, target: Unit, amount: Number = 1) -> str:
         if quantity.check("[temperature]"):
             result = round(result, 9)  # Or freezing point would not be quite zero.
             if round(quantity.to("kelvin").magnitude, 9) < 0:
-                raise Refusal("That's colder than absolute zero.")
+                raise Refusal(say("math.too_cold"))
     except (TypeError, ValueError, ArithmeticError):  # pint's DimensionalityError is a TypeError.
-        raise Refusal(f"I can't convert {_said(source, 2)} to {_said(target, 2)}.") from None
-    asked = f"{numbers.spoken(amount, 15)} {_said(source, amount)}"
-    return phrases.sentence(f"{asked} is {numbers.roughly(result, DIGITS)} {_said(target, result)}")
+        source, target = phrases.unit(source, 2), phrases.unit(target, 2)
+        raise Refusal(say("math.inconvertible", source=source, target=target)) from None
+    asked = f"{numbers.spoken(amount, 15)} {phrases.unit(source, amount)}"
+    answer = f"{numbers.roughly(result, DIGITS)} {phrases.unit(target, result)}"
+    return phrases.sentence(say("math.result", sum=asked, result=answer))
 
 
 def _unit(said: str) -> str:
@@ -55,7 +56,7 @@ def _unit(said: str) -> str:
         match = re.fullmatch("(?:(square|cubic)_)?([A-Za-z][A-Za-z_]*)", part)
         name = match and _pint_name(match[2])
         if not (match and name):
-            raise Refusal(f"I don't know the unit {said.replace('_', ' ')}.")
+            raise Refusal(say("math.unknown_unit", unit=said.replace("_", " ")))
         parts.append(f"{match[1]} {name}" if match[1] else name)
     return " per ".join(parts)
 
@@ -71,12 +72,3 @@ def _pint_name(name: str) -> str | None:
 def _as_meant_beside(unit: str, other: str) -> str:
     """The ounces in a cup are fluid ones."""
     return "fluid_ounce" if unit == "ounce" and registry().Quantity(1, other).check("[volume]") else unit
-
-
-def _said(unit: str, amount: float) -> str:
-    words = unit.replace("_", " ").split()
-    if round(abs(amount), 9) != 1:
-        head = 0 if words[0] == "degree" else words.index("per") - 1 if "per" in words else -1
-        word = words[head]
-        words[head] = word if word.endswith(UNCHANGED) else PLURALS.get(word, f"{word}s")
-    return " ".join(words)

@@ -1,5 +1,6 @@
 """The speaker's volume, which outlives a restart."""
 
+from harken.config.replies import say
 from harken.daemon.agent.kinds import Level, Step
 from harken.daemon.agent.tool import Refusal, tool
 from harken.daemon.skills.context import DEFAULT_VOLUME, Context
@@ -12,7 +13,7 @@ QUIETEST = 5
 def set_volume(context: Context, level: Level) -> str:
     """Set the speaker's volume in percent. Zero mutes it."""
     if not 0 <= level <= 100:
-        raise Refusal("The volume goes from 0 to 100 percent.")
+        raise Refusal(say("volume.range"))
     return _apply(context, level)
 
 
@@ -24,7 +25,7 @@ def change_volume(context: Context, step: Step) -> str:
         return _apply(context, context.preferences.get("volume before muting", DEFAULT_VOLUME))
     level = max(min(now, QUIETEST), min(100, now + step))
     if level == now:
-        return f"The volume is already at {now} percent."
+        return say("volume.already", level=now)
     return _apply(context, level)
 
 
@@ -33,6 +34,6 @@ def _apply(context: Context, level: int) -> str:
         context.preferences.set("volume before muting", context.volume)
     context.preferences.set("volume", level)
     context.device.apply_volume(level)
-    text = f"Volume {level} percent." if level else "Muted. Alarms and timers will still ring."
+    text = say("volume.set", level=level) if level else say("volume.muted")
     problem = context.database.problem
-    return f"{text} I can't save that, because {problem}." if problem else text
+    return say("volume.unsaved", reply=text, cause=problem) if problem else text

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from dataclasses import astuple
 
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agenda.notices import MAX_TEXT, Notice, NoticeRefused, Notices
 from harken.daemon.agent.chat import ChatMessage
@@ -20,7 +21,7 @@ class Ledger:
         self._notices = notices
 
     def open(self, title: str) -> int:
-        report = phrases.sentence(f"I was restarted before I finished {title}")
+        report = phrases.sentence(say("task.restarted", title=title))
         return self._write("INSERT INTO tasks (report) VALUES (?)", _clean(report))
 
     def close(self, entry: int, report: str) -> None:

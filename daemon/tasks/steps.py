@@ -4,6 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from harken.config.replies import say
 from harken.daemon.agent.tool import Call, Refusal
 
 
@@ -56,7 +57,7 @@ class Unanswered(Refusal):
     """Raised at the `yield` of a question that was asked twice in vain."""
 
     def __init__(self) -> None:
-        super().__init__("I needed an answer, and didn't get one.")
+        super().__init__(say("task.unanswered"))
 
 
 Step = Progress | Pause | Question | Confirmation | Think | Solve | Call

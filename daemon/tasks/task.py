@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from threading import Lock
 
 from harken.config.commands import fill
+from harken.config.replies import say
 from harken.daemon.agenda import phrases
 from harken.daemon.agenda.notices import Notice, NoticeRefused
 from harken.daemon.agent.chat import Prompt
@@ -126,7 +127,7 @@ class Task:
 
     def take_thought(self, pondered: Pondered) -> None:
         if pondered.text is None:
-            self._resume(lambda: self._needs.throw(Refusal("My language model couldn't do it.")))
+            self._resume(lambda: self._needs.throw(Refusal(say("task.model_failed"))))
         else:
             self._resume(lambda: self._needs.send(pondered.text))
 
@@ -163,15 +164,16 @@ class Task:
     def complete(self, done: Done) -> None:
         if self.key and done.history:
             self._ledger.keep(self.key, done.history)
-        self._ledger.close(self._entry, done.report or phrases.sentence(f"I've finished {self.title}"))
+        report = done.report or phrases.sentence(say("task.finished", title=self.title))
+        self._ledger.close(self._entry, report)
         self._end("done")
 
     def fail(self, failure: Failure) -> None:
-        self._ledger.close(self._entry, f"I couldn't finish {self.title}. {failure.reason}")
+        self._ledger.close(self._entry, say("task.failed", title=self.title, reason=failure.reason))
         self._end("failed")
 
     def give_up(self, _: Overdue) -> None:
-        self.fail(Failure("It took too long."))
+        self.fail(Failure(say("task.too_slow")))
 
     def drop(self, _: Cancelled) -> None:
         self._ledger.drop(self._entry)

@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from harken.config.replies import say
 from harken.daemon.agent.chat import ChatMessage, Prompt
 from harken.daemon.agent.results import LONGEST_REPLY, Failure, Result, attempt, outcome_of
 from harken.daemon.agent.tool import Call, Clarify, Refusal, Reply, Tool
@@ -56,7 +57,7 @@ class Work:
         except BaseException:  # Even a plugin's sys.exit().
             fields = {"HARKEN_EVENT": "tool.failed", "HARKEN_TOOL": call.tool}
             log.exception("%s failed", call.tool, extra=fields)
-            return Failure("Something went wrong.")
+            return Failure(say("task.broke"))
 
     def _follow(self, steps: Steps) -> Needs[object]:
         """A step that is refused raises at its `yield`, where the tool may catch it."""
@@ -122,7 +123,7 @@ class Work:
             else:
                 step = loop.on_output((yield step))
         if step.incomplete:
-            raise Refusal(f"{step.text} I wasn't told enough to go on.".strip())
+            raise Refusal(say("task.incomplete", so_far=step.text))
         return step.text
 
     def _call(self, call: Call, *, by_model: bool) -> Needs[Result]:
@@ -131,7 +132,7 @@ class Work:
         if confirming.needs_confirming(tool.spec, call, exact=not by_model, sure=not by_model) and not (
             yield from self._confirm(confirming.confirmation(tool.spec, call))
         ):
-            raise Refusal("You didn't say yes.")
+            raise Refusal(say("task.unconfirmed"))
         yield Pause(0)  # A task that has been cancelled gets no further.
         began = time.monotonic()
         result = attempt(tool, self._context, call)
@@ -141,7 +142,7 @@ class Work:
     def _inline(self, name: str) -> Tool:
         tool = self._tools.get(name)
         if tool is None or tool.spec.route != "inline":
-            raise Refusal(f"I have no tool called {name} that a task can use.")
+            raise Refusal(say("task.no_such_tool", name=name))
         return tool
 
 

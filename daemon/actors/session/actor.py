@@ -3,6 +3,7 @@
 import logging
 from dataclasses import asdict
 
+from harken.config.replies import say
 from harken.daemon import events
 from harken.daemon.actors import gateway, listener, notifier, reactor, session, speaker
 from harken.daemon.actors.session.attention import Attention
@@ -19,7 +20,6 @@ from harken.fsm.session import SESSION
 
 MAX_DUCKS = 3
 """After this many false alarms a reply carries on, and only the words themselves can interrupt it."""
-CANNOT_HEAR = "Sorry, I couldn't make that out."
 
 
 class Session(Actor):
@@ -123,7 +123,7 @@ class Session(Actor):
 
     def apologise(self, _: session.Deaf) -> None:
         self._turn = Turn(self.system.next_turn(), "", self.clock.now(), failed=True)
-        self._say(CANNOT_HEAR)
+        self._say(say("turn.unheard"))
 
     # Speech over a reply
 

@@ -134,7 +134,7 @@ class House:
         if self._room and self._room in areas:
             return self._room
         rooms = sorted(map(plain, filter(None, areas)))
-        listed = f": {phrases.joined(rooms, 'or')}" if 1 < len(rooms) <= MOST_SAID else ""
+        listed = f": {phrases.either(rooms)}" if 1 < len(rooms) <= MOST_SAID else ""
         raise Clarify("area", f"In which room{listed}?", [*rooms, *EVERYWHERE])
 
 

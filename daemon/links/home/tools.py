@@ -169,5 +169,5 @@ def _only_one(selection: Selection) -> Selection:
     names = sorted({thing.name for thing in selection.things} - {selection.name})
     if len(names) < len(selection.things):
         raise Refusal(f"More than one thing is called {selection.name}. Give each a name of its own.")
-    listed = f": {phrases.joined(names, 'or')}" if len(names) <= MOST_SAID else ""
+    listed = f": {phrases.either(names)}" if len(names) <= MOST_SAID else ""
     raise Clarify("name", f"Which one{listed}?", names)

@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harken.daemon.agenda.phrases import UNSURE_OF_TIME
+from harken.config.replies import say
 from harken.daemon.agent.kinds import WEEKDAYS
 from tests.household import DAY, HOUR, MINUTE, Household
+
+UNSURE_OF_TIME = say("clock.unsure")
 
 DAILY = list(WEEKDAYS)
 

@@ -3,7 +3,8 @@
 import pytest
 from pydantic import ValidationError
 
-from harken.daemon.background.health import WARNINGS, DeviceHealth
+from harken.config.replies import say
+from harken.daemon.background.health import DeviceHealth
 from harken.hardware.sensors import Sensors
 from tests.household import HOUR, MINUTE, Household
 
@@ -48,15 +49,18 @@ def test_a_fault_that_comes_and_goes_is_said_once_and_again_after_a_quiet_hour(b
         health.on_tick(home.context)
         return home.hear()
 
-    assert after(0, 81) == [WARNINGS["heat"]]
+    assert after(0, 81) == [say("system.warning", kind="heat")]
     assert after(MINUTE, 79) == after(MINUTE, 81) == after(2 * HOUR, 50) == []
-    assert after(MINUTE, 80, dip=1) == [WARNINGS["heat"], WARNINGS["power"]]
+    assert after(MINUTE, 80, dip=1) == [
+        say("system.warning", kind="heat"),
+        say("system.warning", kind="power"),
+    ]
 
 
 def test_a_disk_that_is_nearly_full(tmp_path):
     with Household(tmp_path, health={"low_disk_mb": 10**12}) as home:
         home.tick()
-        assert WARNINGS["disk"] in home.hear()
+        assert say("system.warning", kind="disk") in home.hear()
 
 
 def watching(tmp_path, *run, **settings):

@@ -3,9 +3,11 @@ from importlib.resources import files
 
 import pytest
 
-from harken.daemon.agenda.phrases import UNSURE_OF_TIME
+from harken.config.replies import say
 from harken.daemon.skills.places import zone_of
 from tests.household import HOUR, MINUTE, Household
+
+UNSURE_OF_TIME = say("clock.unsure")
 
 
 @pytest.mark.parametrize(
