@@ -23,7 +23,7 @@ IDLE_S = 10
 
 def idle_cost(daemon):
     root = psutil.Process(daemon.process.pid)
-    tree = {root: "main"} | {child: child.cmdline()[-3] for child in root.children()}
+    tree = {root: "main"} | {child: child.name() for child in root.children(recursive=True)}
     before = {process: sum(process.cpu_times()[:2]) for process in tree}
     time.sleep(IDLE_S)
     shares = {name: (sum(each.cpu_times()[:2]) - before[each]) / IDLE_S for each, name in tree.items()}

@@ -27,7 +27,7 @@ def idle_percent(harken):
     root = psutil.Process(harken.process.pid)
 
     def used():
-        return sum(sum(each.cpu_times()[:2]) for each in (root, *root.children()))
+        return sum(sum(each.cpu_times()[:2]) for each in (root, *root.children(recursive=True)))
 
     time.sleep(2)
     before = used()

@@ -59,6 +59,13 @@ ACTORS = (
     links.Links,
     gateway.Gateway,
 )
+SHARED_BY_WORKERS = (
+    "harken.daemon.workers.recognizer",
+    "harken.daemon.workers.voice",
+    "harken.daemon.speech.onnx",
+    "harken.daemon.speech.spoken",
+    "hassil",
+)
 
 
 class Daemon:
@@ -81,11 +88,15 @@ class Daemon:
 @contextmanager
 def running(settings: Settings, card: Card | None = None) -> Iterator[Daemon]:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the last minute of audio.
-    system = System(SystemClock())
+    system = System(SystemClock(), SHARED_BY_WORKERS)
     device = LiveDevice(system)
     pins = pin_factory(settings) if settings.outputs else None
     # The server comes first, so that a second daemon is refused before it touches a pin or the database.
-    with ControlServer() as server, closing(Context.open(settings, device, pins)) as context:
+    with (
+        ControlServer() as server,
+        system.nursery,
+        closing(Context.open(settings, device, pins)) as context,
+    ):
         toolbox, linked = load_tools(settings), ToolLinks(settings.links)
         for link in linked.all:
             toolbox.offer(link.server.part, link.remembered_tools())

@@ -3,9 +3,7 @@
 import ctypes
 import os
 import pickle
-import signal
 import socket
-import sys
 import traceback
 from collections.abc import Callable
 from enum import Enum, auto
@@ -18,7 +16,6 @@ from harken.config.errors import HarkenError
 MAX_PACKET = 1 << 18
 UNASKED = 0
 """The job number of what a worker says of its own accord."""
-PR_SET_PDEATHSIG = 1
 
 _libc = ctypes.CDLL(None)
 
@@ -68,12 +65,13 @@ class Port:
         return not self._jobs.empty()
 
     def serve(self, load: Callable[[], Callable[["Port"], Engine]]) -> None:
-        # Not a daemon thread: after a failed load, the process stays until its owner has read why.
-        Thread(target=self._read).start()
+        reader = Thread(target=self._read)
+        reader.start()
         try:
             engine = load()(self)
         except Exception as error:
             self._write(Signal.FAILED, UNASKED, _describe(error))
+            reader.join()  # The process stays until its owner has read why.
             return
         _libc.malloc_trim(0)  # Loading a model leaves as much again in freed buffers.
         self._write(Signal.READY, UNASKED)
@@ -112,8 +110,6 @@ def _describe(error: Exception) -> str:
     return f"{type(error).__name__} at {frame.filename}:{frame.lineno}"
 
 
-def main() -> None:
-    _libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # No orphan, even if hung in native code.
-    link, niceness = map(int, sys.argv[2:])
+def main(link: int, niceness: int, load: bytes) -> None:
     os.nice(niceness)
-    Port(socket.socket(fileno=link)).serve(lambda: pickle.load(sys.stdin.buffer))
+    Port(socket.socket(fileno=link)).serve(lambda: pickle.loads(load))

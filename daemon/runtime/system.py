@@ -3,7 +3,7 @@
 import itertools
 import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from threading import Lock, Thread
 
@@ -11,14 +11,17 @@ from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell, Report
 from harken.daemon.runtime.clock import Clock
 from harken.daemon.runtime.messages import NO_TURN, Envelope
+from harken.daemon.runtime.nursery import Nursery
 from harken.daemon.runtime.worker import Outcome, Recipe, Worker
 
 log = logging.getLogger(__name__)
 
 
 class System:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, preload: Sequence[str] = ()) -> None:
+        """`preload` names the modules that its workers share."""
         self.clock = clock
+        self.nursery = Nursery(preload)
         self.cells: dict[str, Cell] = {}
         self.next_id = itertools.count(1).__next__
         self.last_turn = NO_TURN
@@ -48,7 +51,7 @@ class System:
         Thread(target=work, name=name, daemon=True).start()
 
     def start_worker(self, recipe: Recipe, report: Callable[[Outcome], None]) -> Worker:
-        return Worker(recipe, report)
+        return Worker(recipe, report, self.nursery)
 
     def post(self, recipient: str, envelope: Envelope) -> None:
         cell = self.cells.get(recipient)

@@ -1,19 +1,17 @@
 """A child process that holds native code, and is replaced when it dies or hangs."""
 
-import os
 import pickle
 import select
 import socket
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event, Lock, Thread
 from typing import NamedTuple
 
-from harken.daemon.runtime.port import MAX_PACKET, UNASKED, Engine, Port, Signal
+from harken.daemon.runtime.nursery import Birth, Child, Nursery
+from harken.daemon.runtime.port import MAX_PACKET, UNASKED, Engine, Port, Signal, main
 
 LOAD_PATIENCE_S = 300
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 60
@@ -42,14 +40,15 @@ class Outcome(NamedTuple):
 class Worker:
     """Every job that is submitted ends in exactly one `DONE` or `FAILED`."""
 
-    def __init__(self, recipe: Recipe, report: Callable[[Outcome], None]) -> None:
+    def __init__(self, recipe: Recipe, report: Callable[[Outcome], None], nursery: Nursery) -> None:
         self.jobs: list[int] = []
         self.restarts = 0
         self._recipe = recipe
         self._report = report
+        self._nursery = nursery
         self._lock = Lock()
         self._closed = Event()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Child | None = None
         self._loadable = True
         self._heard = time.monotonic()
         self._link, self._far_end = _link()
@@ -125,23 +124,11 @@ class Worker:
         self._process = None
         return loaded, problem or f"The {name} worker ended with status {status}, and is being replaced."
 
-    def _spawn(self) -> "subprocess.Popen[bytes]":
+    def _spawn(self) -> Child:
         recipe = self._recipe
-        program = "from harken.daemon.runtime.port import main; main()"
         with self._far_end as far_end:
-            process = subprocess.Popen(
-                [sys.executable, "-Pc", program, recipe.name, str(far_end.fileno()), str(recipe.niceness)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,  # Native libraries chatter, and may quote the person.
-                stderr=subprocess.DEVNULL,
-                pass_fds=(far_end.fileno(), *recipe.fds),
-                env={**os.environ, "OPENBLAS_NUM_THREADS": "1", **recipe.env},
-                process_group=0,  # Ctrl-C is for the daemon, which then stops its workers in order.
-            )
-        assert process.stdin
-        with suppress(BrokenPipeError), process.stdin:
-            pickle.dump(recipe.load, process.stdin)
-        return process
+            run = partial(main, far_end.fileno(), recipe.niceness, pickle.dumps(recipe.load))
+            return self._nursery.spawn(run, Birth(recipe.name, recipe.env, (far_end.fileno(), *recipe.fds)))
 
     def _listen(self) -> tuple[bool, str]:
         loaded = False

@@ -42,7 +42,9 @@ def test_by_default_no_words_reach_the_log_and_no_port_is_open(harken):
     assert "Portugal" not in harken.output
     assert "Lisbon" not in harken.output
     daemon = psutil.Process(harken.process.pid)
-    assert not [c for process in (daemon, *daemon.children()) for c in process.net_connections("inet")]
+    assert not [
+        c for process in (daemon, *daemon.children(recursive=True)) for c in process.net_connections("inet")
+    ]
     assert (harken.folder / "harken/control.sock").stat().st_mode & 0o007 == 0
 
 

@@ -79,7 +79,7 @@ def test_it_answers_again_after_the_sound_server_has_frozen(harken, room):
 
 
 def test_no_worker_outlives_a_killed_daemon(harken):
-    workers = psutil.Process(harken.process.pid).children()
+    workers = psutil.Process(harken.process.pid).children(recursive=True)
     assert workers
 
     harken.process.kill()

@@ -35,16 +35,18 @@ class Owner(Actor):
 
 
 def toy(needs="", patience=10):
-    env = {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[3]), *sys.path])}
-    return Recipe("toy", partial(Toy, needs), patience, env=env)
+    return Recipe("toy", partial(Toy, needs), patience)
 
 
 @pytest.fixture
-def owner():
-    cell = System(SystemClock()).create(Owner)
-    cell.begin()
-    yield cell.actor
-    cell.actor.stop()
+def owner(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(Path(__file__).parents[3]), *sys.path]))
+    system = System(SystemClock())
+    cell = system.create(Owner)
+    with system.nursery:
+        cell.begin()
+        yield cell.actor
+        cell.actor.stop()
 
 
 def test_a_pool_spreads_its_work_and_keeps_the_results_in_order(owner):
@@ -68,6 +70,17 @@ def test_a_worker_that_dies_or_hangs_fails_its_job_and_is_replaced(owner, job):
 
     assert owner.next()[0] == "again"
     assert pool.restarts == 1
+
+
+def test_the_workers_end_with_the_process_that_forked_them_and_all_come_back(owner):
+    pool = owner.start_toys(size=2)
+    old = wait_for(lambda: len(pool.pids) == 2 and pool.pids, "the workers")
+
+    psutil.Process(old[0]).parent().kill()
+
+    wait_for(lambda: len(set(pool.pids) - set(old)) == 2, "new workers")
+    pool.submit(("echo", "again", 0))
+    assert owner.next()[0] == "again"
 
 
 def test_an_exception_fails_only_its_job_and_its_text_stays_out_of_the_log(owner, caplog):
