@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from harken.daemon.runtime.messages import Standing
+
 
 @dataclass(frozen=True)
 class Heard:
@@ -53,7 +55,7 @@ class Transferred:
 
 
 @dataclass(frozen=True)
-class Attention:
+class Attention(Standing):
     """Whether something is ringing, and whether something has been missed."""
 
     ringing: bool
@@ -66,7 +68,7 @@ class ToolsChanged:
 
 
 @dataclass(frozen=True)
-class Muted:
+class Muted(Standing):
     """Whether the person has had the microphone closed."""
 
     on: bool

@@ -6,7 +6,7 @@ Ringing needs no floor, so it goes on beside all of these states.
 from harken.fsm.table import ANY, STAY, Row, Table
 
 NOTIFIER = Table(
-    # The timeouts only ask again, in case the session was restarted and has forgotten.
+    # The timeouts only ask again, in case the session has not heard.
     states={"open": None, "held": 5, "delivering": 600},
     rows=[
         Row(ANY, "Review", STAY, "review"),
@@ -20,7 +20,8 @@ NOTIFIER = Table(
         Row(ANY, "Floor", "open", "decline"),
         Row("delivering", "Delivery", "open", "settle review"),
         Row("held delivering", "Timeout", "open", "review"),
-        Row(ANY, "Delivery"),
+        Row("held delivering", "ActorFailed", "open", "review", when="lost_floor"),
+        *(Row(ANY, event) for event in ["Delivery", "ActorFailed"]),
         Row(ANY, "Dismiss", STAY, "acknowledge review"),
         Row(ANY, "Conversed", STAY, "offer_missed review"),
         Row(ANY, "Health", STAY, "note_health review"),

@@ -12,7 +12,7 @@ from harken.daemon.events import Attention, Heard, Muted, Notified, Said, ToolRa
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
-from harken.daemon.runtime.messages import Health, StateChanged
+from harken.daemon.runtime.messages import Awaited, Health, StateChanged
 from harken.fsm.gateway import GATEWAY
 
 TURNS_KEPT = 100
@@ -27,10 +27,13 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Lift:
+class Lift(Awaited):
     """A held press is over."""
 
     client: Client
+
+    def lose(self) -> None:
+        self.client.give_up()
 
 
 class Gateway(Actor):
@@ -60,6 +63,8 @@ class Gateway(Actor):
     def on_stop(self) -> None:
         for client in (*self._askers.values(), *self._watchers):
             client.close()
+        if isinstance(self.envelope.message, protocol.Press | Lift):
+            self.send(panel.Up())
 
     def ask(self, ask: protocol.Ask) -> None:
         ticket = self.system.next_id()
@@ -101,7 +106,7 @@ class Gateway(Actor):
     def add_watcher(self, watch: protocol.Watch) -> None:
         states = {report.name: report.state for report in self.system.reports()}
         watch.client.send({"event": "Watching", "states": states})
-        self._watchers.append(watch.client)
+        self._watchers = [each for each in (*self._watchers, watch.client) if not each.closed.is_set()]
 
     def note_health(self, health: Health) -> None:
         if self._problems.get(health.part, "") != health.problem:

@@ -41,8 +41,6 @@ class Links(Actor):
     def on_start(self) -> None:
         self.show_volume(SetVolume(self._context.volume))
         self.show_mute(Muted(bool(self._context.preferences.get("muted"))))
-        for report in self.system.reports():
-            self.send(StateChanged(report.name, report.state), to=self.name)
 
     def is_ready(self, change: StateChanged) -> bool:
         return change.actor == "stage" and change.state in ("running", "degraded")

@@ -13,7 +13,7 @@ from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.clock import Timer
-from harken.daemon.runtime.messages import NO_TURN, Health
+from harken.daemon.runtime.messages import NO_TURN, ActorFailed, Health
 from harken.daemon.skills.device import Dismiss
 from harken.fsm.notifier import NOTIFIER
 
@@ -54,7 +54,7 @@ class Conversed:
 
 class Notifier(Actor):
     table = NOTIFIER
-    subscriptions = (Health, Dismiss, ToolRan)
+    subscriptions = (Health, Dismiss, ToolRan, ActorFailed)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
@@ -137,6 +137,9 @@ class Notifier(Actor):
     def ask_for_floor(self, _: Reviewed) -> None:
         notice = self._next()
         self.send(session.Waiting(notice.priority if notice else None), turn=NO_TURN)
+
+    def lost_floor(self, failed: ActorFailed) -> bool:
+        return failed.actor == "session"
 
     def announce(self, _: Floor) -> None:
         self._current = self._next() or self._current

@@ -116,5 +116,6 @@ class Panel(Actor):
             self._controls.show(pattern)
 
     def _on_edge(self, down: bool) -> None:
-        """Runs on gpiozero's thread, so it only posts."""
+        """Runs on gpiozero's thread. A noisy pin is held up there, so that its last edge is not lost."""
+        self.cell.mailbox.wait_for_room(timeout=1)
         self.send(Down() if down else Up(), turn=NO_TURN)

@@ -15,7 +15,7 @@ from harken.daemon.runtime.messages import Control, Directive, Health, Ping, Pon
 from harken.daemon.runtime.supervisor import Supervisor
 from harken.fsm.stage import STAGE
 
-SHARE_A_TURN = {"session", "listener", "reactor", "router", "speaker", "transport", "notifier"}
+NO_SHARE_IN_A_TURN = {"host", "links", "mender"}
 ROLL_CALLS_A_PERIOD = 4
 DEFAULT_WATCHDOG_USEC = 60_000_000
 
@@ -54,7 +54,7 @@ class Stage(Supervisor):
         self.send(RollCall())
 
     def on_child_restarted(self, child: str) -> None:
-        if child in SHARE_A_TURN:
+        if child not in NO_SHARE_IN_A_TURN:
             self.send(session.Abandon())
 
     def all_tried(self, _: Review) -> bool:
@@ -95,8 +95,8 @@ class Stage(Supervisor):
             self.log(logging.ERROR, "actor.stuck", "No answer from %s", ", ".join(sorted(self._absent)))
         else:
             self._absent = {child.name for child in self.children}
-            for name in self._absent:
-                self.send(Ping(), to=name)
+        for name in self._absent:  # Also again, in case a full mailbox refused the last.
+            self.send(Ping(), to=name)
         period = int(os.environ.get("WATCHDOG_USEC", DEFAULT_WATCHDOG_USEC)) / 1e6
         self.send_later(period / ROLL_CALLS_A_PERIOD, RollCall())
 

@@ -9,7 +9,7 @@ from harken.daemon.events import Attention, Muted
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
-from harken.daemon.runtime.messages import NO_TURN, Cancel, Health
+from harken.daemon.runtime.messages import NO_TURN, Awaited, Cancel, Health
 from harken.daemon.skills.device import SetVolume
 from harken.daemon.workers import card
 from harken.fsm.transport import TRANSPORT
@@ -25,11 +25,15 @@ class Play:
 
 
 @dataclass(frozen=True)
-class Mute:
+class Mute(Awaited):
     on: bool | None
     """None means the opposite of what it is now."""
     client: Client | None = None
     """Is answered once the microphone has really been closed or opened."""
+
+    def lose(self) -> None:
+        if self.client:
+            self.client.give_up()
 
 
 class Transport(Actor):

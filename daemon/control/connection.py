@@ -4,12 +4,14 @@ import json
 import socket
 from collections.abc import Mapping
 from contextlib import suppress
+from threading import Event
 
 
 class Client:
     """Writing never blocks: a client that lets its buffer fill is dropped."""
 
     def __init__(self, connection: socket.socket) -> None:
+        self.closed = Event()
         self._connection = connection
 
     def send(self, line: Mapping[str, object]) -> bool:
@@ -24,6 +26,10 @@ class Client:
         self.send(line)
         self.close()
 
+    def give_up(self) -> None:
+        self.finish({"error": "Harken lost the request, and may not have carried it out. Try again."})
+
     def close(self) -> None:
+        self.closed.set()
         with suppress(OSError):
             self._connection.shutdown(socket.SHUT_RDWR)

@@ -14,6 +14,7 @@ from pydantic import (
 
 from harken.config.errors import HarkenError
 from harken.daemon.control.connection import Client
+from harken.daemon.runtime.messages import Awaited
 
 MAX_LINE_BYTES = 1 << 15
 MAX_TEXT = 2000
@@ -21,13 +22,16 @@ MAX_TEXT = 2000
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
 
 
-class Command(BaseModel):
+class Command(BaseModel, Awaited):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
     _client: Client = PrivateAttr()
 
     @property
     def client(self) -> Client:
         return self._client
+
+    def lose(self) -> None:
+        self._client.give_up()
 
 
 class Ask(Command):

@@ -4,9 +4,10 @@ import fcntl
 import select
 import shutil
 import socket
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from threading import BoundedSemaphore, Thread
+from threading import BoundedSemaphore, Event, Thread
 from typing import Self
 
 from harken.config import paths
@@ -16,6 +17,8 @@ from harken.daemon.control.connection import Client
 
 MAX_CLIENTS = 64
 READ_PATIENCE_S = 2
+WORK_PATIENCE_S = 60
+ACCEPT_AGAIN_S = 0.1
 GROUP = "harken"
 
 
@@ -24,6 +27,7 @@ class ControlServer:
         folder = paths.runtime_dir()
         path = folder / paths.SOCKET_NAME
         self._places = BoundedSemaphore(MAX_CLIENTS)
+        self._closed = Event()
         with ExitStack() as stack:
             try:
                 folder.mkdir(mode=0o750, parents=True, exist_ok=True)
@@ -49,6 +53,7 @@ class ControlServer:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._closed.set()
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)  # Wakes the thread in `accept`.
         self._resources.close()
@@ -58,30 +63,48 @@ class ControlServer:
         Thread(target=self._accept, args=(deliver,), name="control", daemon=True).start()
 
     def _accept(self, deliver: Callable[[protocol.Command], None]) -> None:
-        with suppress(OSError):
-            while True:
+        while not self._closed.is_set():
+            try:
                 connection, _ = self._socket.accept()
-                if self._places.acquire(blocking=False):
+            except OSError:  # Such as a shortage of descriptors, which passes.
+                self._closed.wait(ACCEPT_AGAIN_S)
+                continue
+            if self._places.acquire(blocking=False):
+                with suppress(RuntimeError):  # A shortage of threads.
                     Thread(target=self._serve, args=(connection, deliver), daemon=True).start()
-                else:
-                    with connection:
-                        Client(connection).send({"error": f"Harken has {MAX_CLIENTS} clients already."})
+                    continue
+                self._places.release()
+            with connection:
+                Client(connection).send({"error": f"Harken has {MAX_CLIENTS} clients already."})
 
     def _serve(self, connection: socket.socket, deliver: Callable[[protocol.Command], None]) -> None:
         client = Client(connection)
         try:
-            connection.settimeout(READ_PATIENCE_S)
-            with connection.makefile("rb") as stream:
-                command = protocol.parse(stream.readline(protocol.MAX_LINE_BYTES + 1), client)
+            command = protocol.parse(_read_line(connection), client)
             connection.settimeout(None)
             deliver(command)
             hang_up = select.poll()
             hang_up.register(connection, select.POLLHUP)
             hang_up.poll()
+            # A command keeps its place until it is done, or clients that send and leave would fill a mailbox.
+            if not isinstance(command, protocol.Watch):
+                client.closed.wait(WORK_PATIENCE_S)
         except HarkenError as error:
             client.send({"error": str(error)})
         except OSError:
             pass  # It stalled or left.
         finally:
+            client.close()
             connection.close()
             self._places.release()
+
+
+def _read_line(connection: socket.socket) -> bytes:
+    """The patience is for the whole line, so that no client can hold a place by sending a byte at a time."""
+    line, deadline = b"", time.monotonic() + READ_PATIENCE_S
+    while b"\n" not in line and len(line) <= protocol.MAX_LINE_BYTES:
+        connection.settimeout(max(0.0, deadline - time.monotonic()))
+        if not (more := connection.recv(protocol.MAX_LINE_BYTES + 1 - len(line))):
+            break
+        line += more
+    return b"".join(line.partition(b"\n")[:2])

@@ -32,7 +32,6 @@ class Actor:
         self.system = cell.system
         self.clock = cell.system.clock
         self.envelope = Envelope(None, self.name, self.clock.now())
-        self.pools: list[Pool] = []
         self._timer: Timer | None = None
         self._visit = 0
         self.table.machine(self, on_enter=self._arm_timeout)
@@ -54,7 +53,7 @@ class Actor:
 
     def send_later(self, seconds: float, message: object) -> Timer:
         """To this actor itself, and as part of no turn."""
-        envelope = Envelope(message, self.name, self.clock.now() + seconds)
+        envelope = Envelope(message, self.name, self.clock.now() + seconds, timed=True)
         return self.clock.call_later(seconds, lambda: self.system.post(self.name, envelope))
 
     def publish(self, event: object, *, turn: int | None = None) -> None:
@@ -63,7 +62,7 @@ class Actor:
     def start_pool(self, recipe: Recipe, size: int = 1) -> Pool:
         """Worker processes that last as long as this instance. Their results arrive as messages."""
         pool = Pool(self, recipe, size)
-        self.pools.append(pool)
+        self.cell.pools.append(pool)
         return pool
 
     def log(self, level: int, event: str, text: str, *args: object, **fields: object) -> None:
@@ -97,11 +96,7 @@ class Actor:
     def stop(self) -> None:
         if self._timer:
             self._timer.cancel()
-        try:
-            self.on_stop()
-        finally:
-            for pool in self.pools:
-                pool.close()
+        self.on_stop()
 
     def _wrap(self, message: object, turn: int | None) -> Envelope:
         return Envelope(message, self.name, self.clock.now(), self.envelope.turn if turn is None else turn)

@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING
 
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.mailbox import Mailbox
-from harken.daemon.runtime.messages import ChildFailed, Directive, Envelope, Ping, Pong
+from harken.daemon.runtime.messages import (
+    Awaited,
+    ChildFailed,
+    Directive,
+    Envelope,
+    Ping,
+    Pong,
+    Reload,
+    StateChanged,
+)
+from harken.daemon.runtime.pool import Pool
 
 if TYPE_CHECKING:
     from harken.daemon.runtime.system import System
@@ -36,6 +46,8 @@ class Cell:
         self.mailbox = Mailbox()
         self.stopped = Event()
         self.actor: Actor | None = None
+        self.pools: list[Pool] = []
+        """The instance's, kept here so that they end even if it fails while it is being made."""
         self.failure: Exception | None = None
         """Set from a failure until the parent has decided. Meanwhile, mail waits."""
         self._make = make
@@ -63,13 +75,14 @@ class Cell:
         try:
             self._handle(envelope)
         except Exception as error:
+            if isinstance(envelope.message, Awaited):
+                envelope.message.lose()
             self._fail(error)
         return True
 
     def report(self) -> Report:
         """Only reads, so any thread may call it, also while the actor is stuck."""
-        actor = self.actor
-        pools = actor.pools if actor else []
+        actor, pools = self.actor, self.pools[:]
         workers = {pool.name: pool.pids for pool in pools}
         return Report(
             self.name,
@@ -86,16 +99,26 @@ class Cell:
             case Directive.RESUME:
                 self.failure = None
             case Directive.RESTART:
-                self._restarts = self.report().restarts + 1
-                self._end_actor()
-                self.failure = None
-                self.begin()
+                self._restart()
             case Directive.STOP:
                 self._stop()
             case Ping():
                 self._post(envelope.sender, Pong())
+            case Reload(part):
+                for pool in self.pools:
+                    if pool.name == part:
+                        pool.replace()
             case _ if not (self.actor and self.actor.receive(envelope)):
                 self.system.bury(self.name, envelope, "unhandled")
+
+    def _restart(self) -> None:
+        self._restarts = self.report().restarts + 1
+        self._end_actor()
+        self.failure = None
+        self.begin()
+        if self.actor:
+            self.actor.publish(StateChanged(self.name, self.actor.state))
+            self.system.remind(self.name)
 
     def _fail(self, error: Exception) -> None:
         self.failure = error
@@ -117,6 +140,8 @@ class Cell:
         if actor:
             with suppress(Exception):  # One that failed half-way through starting may fail again here.
                 actor.stop()
+        while self.pools:
+            self.pools.pop().close()
 
     def _post(self, recipient: str, message: object) -> None:
         self.system.post(recipient, Envelope(message, self.name, self.system.clock.now()))

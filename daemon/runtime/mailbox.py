@@ -25,7 +25,7 @@ class Mailbox:
         """Never blocks. False if the mailbox is full or closed."""
         with self._changed:
             lane = self._lane_for(envelope.message)
-            if self._closed or len(lane) >= self._capacity:
+            if self._closed or (len(lane) >= self._capacity and not envelope.timed):
                 return False
             if isinstance(envelope.message, Cancel):
                 self.cancel(envelope.message.through)
@@ -58,9 +58,9 @@ class Mailbox:
             self._changed.notify_all()
 
     def wait_for_room(self, timeout: float) -> bool:
-        """Paces a worker's stream: each message taken acknowledges one more. Actors never call this."""
+        """Paces a stream from outside: each message taken acknowledges one more. Actors never call this."""
         with self._changed:
-            return self._changed.wait_for(lambda: len(self._data) < self._capacity // 4, timeout)
+            return self._changed.wait_for(lambda: len(self) < self._capacity // 4, timeout)
 
     def close(self) -> list[Envelope]:
         """Refuses everything from now on, and returns what was never taken."""

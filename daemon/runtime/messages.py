@@ -15,10 +15,27 @@ class Envelope:
     """The turn, or early guess, that caused the message. Cancelling the turn drops it."""
     published: bool = False
     """It tells of what has happened, so it outlives its turn."""
+    timed: bool = False
+    """From the actor's own timer. It is never refused, since nothing would send it again."""
 
 
 class Control:
     """Marks a message that overtakes data, and that no cancellation drops."""
+
+
+class Standing:
+    """Marks an event that holds until the next on its topic. A restarted subscriber is told it again."""
+
+    @property
+    def topic(self) -> str:
+        return ""
+
+
+class Awaited:
+    """Marks a message whose sender waits outside the actors, and must hear if it is lost."""
+
+    def lose(self) -> None:
+        """Runs on any thread."""
 
 
 class BadMessage(Exception):
@@ -55,6 +72,13 @@ class ChildFailed(Control):
 
 
 @dataclass(frozen=True)
+class Reload(Control):
+    """The files of the workers with this name have changed."""
+
+    part: str
+
+
+@dataclass(frozen=True)
 class Ping(Control):
     pass
 
@@ -72,11 +96,15 @@ class JobFailed:
 
 
 @dataclass(frozen=True)
-class StateChanged:
+class StateChanged(Standing):
     """Published by every actor."""
 
     actor: str
     state: str
+
+    @property
+    def topic(self) -> str:
+        return self.actor
 
 
 @dataclass(frozen=True)
@@ -89,8 +117,19 @@ class ActorFailed:
 
 
 @dataclass(frozen=True)
-class Health:
+class Health(Standing):
     """Published when a worker or a device starts or ceases to work."""
 
     part: str
     problem: str = ""
+
+    @property
+    def topic(self) -> str:
+        return self.part
+
+
+@dataclass(frozen=True)
+class LoadFailed:
+    """Published each time that a worker ends before it is ready."""
+
+    part: str

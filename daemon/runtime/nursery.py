@@ -17,6 +17,8 @@ from importlib import import_module
 from threading import Lock
 from typing import NoReturn
 
+from harken.daemon.runtime.vitals import LOOK_S, Vitals
+
 FIRST_PATIENCE_S, PATIENCE_S = 300, 10
 MOST_FDS = 32
 PR_SET_PDEATHSIG, PR_SET_NAME = 1, 15
@@ -100,6 +102,7 @@ class Nursery:
     def _ask(self, request: Birth | int, fds: Sequence[int]) -> int:
         try:
             socket.send_fds(self._link, [pickle.dumps(request)], fds)
+            self._await_answer()
             answer: int | OSError = pickle.loads(self._link.recv(1024))
         except (OSError, EOFError):
             self._end()
@@ -108,6 +111,14 @@ class Nursery:
         if isinstance(answer, OSError):
             raise answer
         return answer
+
+    def _await_answer(self) -> None:
+        assert self._process
+        silence = Vitals(self._process.pid)
+        while not select.select([self._link], [], [], LOOK_S)[0]:
+            silence.look()
+            if silence.is_frozen or silence.wasted_s > (self._link.gettimeout() or 0):
+                raise TimeoutError
 
 
 def _serve(preload: Sequence[str]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from harken.daemon.runtime.messages import NO_TURN, Envelope, Health, JobFailed
+from harken.daemon.runtime.messages import NO_TURN, Envelope, Health, JobFailed, LoadFailed
 from harken.daemon.runtime.port import UNASKED, Signal
 from harken.daemon.runtime.worker import Outcome, Recipe, Worker
 
@@ -98,7 +98,7 @@ class Pool:
         while not (self._closed or self._owner.cell.mailbox.wait_for_room(timeout=1)):
             pass
         signal, number, payload = outcome
-        if isinstance(payload, Health):  # Of something that the worker relies on.
+        if isinstance(payload, Health | LoadFailed):  # A worker may tell of something that it relies on.
             self._system.publish(self._wrap(payload))
         elif signal is Signal.RESULT and number == UNASKED:
             self._system.post(self._owner.name, self._wrap(payload))

@@ -10,7 +10,7 @@ from threading import Lock, Thread
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell, Report
 from harken.daemon.runtime.clock import Clock
-from harken.daemon.runtime.messages import NO_TURN, Envelope
+from harken.daemon.runtime.messages import NO_TURN, Awaited, Envelope, Standing
 from harken.daemon.runtime.nursery import Nursery
 from harken.daemon.runtime.worker import Outcome, Recipe, Worker
 
@@ -28,6 +28,8 @@ class System:
         self._subscribers: dict[type, tuple[str, ...]] = {}
         self._dead_letters: Counter[str] = Counter()
         self._counting = Lock()
+        self._standing: dict[tuple[type, str], Envelope] = {}
+        self._publishing = Lock()
 
     def next_turn(self) -> int:
         """For one actor alone to call. The count is kept here so that it outlives that actor's restarts."""
@@ -61,11 +63,24 @@ class System:
             self.bury(recipient, envelope, "refused")
 
     def publish(self, envelope: Envelope) -> None:
-        for name in self._subscribers.get(type(envelope.message), ()):
-            self.post(name, replace(envelope, published=True))
+        event, envelope = envelope.message, replace(envelope, published=True)
+        with self._publishing:
+            if isinstance(event, Standing):
+                self._standing[type(event), event.topic] = envelope
+            for name in self._subscribers.get(type(event), ()):
+                self.post(name, envelope)
+
+    def remind(self, name: str) -> None:
+        """Tells a restarted actor how things stand. The lock keeps old news from overtaking new."""
+        with self._publishing:
+            for (kind, _), envelope in self._standing.items():
+                if name in self._subscribers.get(kind, ()):
+                    self.post(name, envelope)
 
     def bury(self, recipient: str, envelope: Envelope, reason: str) -> None:
         """Counts a dead letter. Only its type is logged, because it may hold a person's words."""
+        if isinstance(envelope.message, Awaited):
+            envelope.message.lose()
         letter = f"{type(envelope.message).__name__} {reason} at {recipient}"
         with self._counting:
             self._dead_letters[letter] += 1

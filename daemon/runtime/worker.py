@@ -3,15 +3,16 @@
 import pickle
 import select
 import socket
-import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from threading import Event, Lock, Thread
 from typing import NamedTuple
 
+from harken.daemon.runtime.messages import LoadFailed
 from harken.daemon.runtime.nursery import Birth, Child, Nursery
 from harken.daemon.runtime.port import MAX_PACKET, UNASKED, Engine, Port, Signal, main
+from harken.daemon.runtime.vitals import LOOK_S, Vitals
 
 LOAD_PATIENCE_S = 300
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 60
@@ -23,7 +24,7 @@ class Recipe:
     load: Callable[[Port], Engine]
     """Pickled, and called in the child."""
     patience: float = 10
-    """Seconds that the worker may stay silent while it has a job."""
+    """Seconds that the worker may stay silent with a job, apart from its waits for a core or the disk."""
     niceness: int = 0
     fds: tuple[int, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
@@ -48,9 +49,9 @@ class Worker:
         self._nursery = nursery
         self._lock = Lock()
         self._closed = Event()
+        self._hurried = Event()
         self._process: Child | None = None
         self._loadable = True
-        self._heard = time.monotonic()
         self._link, self._far_end = _link()
         Thread(target=self._keep_alive, name=f"{recipe.name} worker", daemon=True).start()
 
@@ -64,8 +65,6 @@ class Worker:
         with self._lock:
             if not (self._loadable and self._write(Signal.JOB, number, job)):
                 return False
-            if not self.jobs:
-                self._heard = time.monotonic()
             self.jobs.append(number)
             return True
 
@@ -75,6 +74,8 @@ class Worker:
                 self.kill()
 
     def kill(self) -> None:
+        """Another takes its place at once, even if the last one could not load."""
+        self._hurried.set()
         if process := self._process:
             process.kill()
 
@@ -105,8 +106,10 @@ class Worker:
             if loaded:
                 retry = FIRST_RETRY_S
             else:
-                self._closed.wait(retry)
+                self._report(Outcome(Signal.RESULT, UNASKED, LoadFailed(self._recipe.name)))
+                self._hurried.wait(retry)
                 retry = min(retry * 2, LAST_RETRY_S)
+            self._hurried.clear()
             self.restarts += 1
         self._link.close()
         self._far_end.close()
@@ -118,7 +121,7 @@ class Worker:
             self._process = process = self._spawn()
         except OSError as error:
             return False, f"Cannot start the {name} worker: {error.strerror}."
-        loaded, problem = self._listen()
+        loaded, problem = self._listen(process.pid)
         process.kill()
         status = process.wait()
         self._process = None
@@ -130,13 +133,16 @@ class Worker:
             run = partial(main, far_end.fileno(), recipe.niceness, pickle.dumps(recipe.load))
             return self._nursery.spawn(run, Birth(recipe.name, recipe.env, (far_end.fileno(), *recipe.fds)))
 
-    def _listen(self) -> tuple[bool, str]:
-        loaded = False
-        self._heard = time.monotonic()
+    def _listen(self, pid: int) -> tuple[bool, str]:
+        loaded, silence = False, None
         while not self._closed.is_set():
-            if not select.select([self._link], [], [], 1)[0]:
+            if not select.select([self._link], [], [], LOOK_S)[0]:
+                silence = silence or Vitals(pid)
+                silence.look()
+                if loaded and not self.jobs:
+                    silence.wasted_s = 0
                 patience = self._recipe.patience if loaded else LOAD_PATIENCE_S
-                if (self.jobs or not loaded) and time.monotonic() - self._heard > patience:
+                if silence.is_frozen or silence.wasted_s > patience:
                     return loaded, f"The {self._recipe.name} worker hung, and is being replaced."
                 continue
             try:
@@ -151,7 +157,7 @@ class Worker:
                 with self._lock:
                     self.jobs.remove(outcome.job)
             self._report(outcome)
-            self._heard = time.monotonic()
+            silence = None
         return loaded, ""
 
 

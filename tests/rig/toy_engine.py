@@ -23,6 +23,11 @@ class Toy:
                     if self._port.cancelled():
                         return
                     self._port.send(number)
+            case ("compute", seconds):
+                end = time.process_time() + seconds
+                while time.process_time() < end:
+                    pass
+                self._port.send("computed")
             case "abort":
                 os.abort()
             case "raise":

@@ -45,7 +45,8 @@ class Session(Actor):
         return self.table.states["hearing" if is_a_request else self.state]
 
     def on_stop(self) -> None:
-        for ticket in (self._turn.ticket, *self._backlog.tickets()):
+        at_hand = getattr(self.envelope.message, "ticket", None)
+        for ticket in (self._turn.ticket, at_hand, *self._backlog.tickets()):
             self._answer(ticket, error="Harken was stopped before it answered.")
 
     # Listening

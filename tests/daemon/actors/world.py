@@ -8,13 +8,14 @@ from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 
 from harken.config.catalogue import ROLES
 from harken.config.loader import load
 from harken.daemon import app
 from harken.daemon.actors import notifier, panel, stage
 from harken.daemon.agent.chat import Prompt
-from harken.daemon.control import protocol
+from harken.daemon.control import connection, protocol
 from harken.daemon.kit import Kit
 from harken.daemon.models import store
 from harken.daemon.skills.context import Context
@@ -239,18 +240,17 @@ class Card(Engine):
         self._flow = self._clock.call_later(0.4, self._report_flow)
 
 
-class Client:
+class Client(connection.Client):
     def __init__(self):
         self.lines = []
+        self.closed = Event()
 
     def send(self, line):
         self.lines.append(line)
         return True
 
-    finish = send
-
     def close(self):
-        pass
+        self.closed.set()
 
 
 class SteppedClocks:

@@ -1,6 +1,8 @@
 """Real child processes."""
 
 import os
+import signal
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -46,7 +48,8 @@ def owner(monkeypatch):
     with system.nursery:
         cell.begin()
         yield cell.actor
-        cell.actor.stop()
+        for pool in cell.pools:
+            pool.close()
 
 
 def test_a_pool_spreads_its_work_and_keeps_the_results_in_order(owner):
@@ -60,7 +63,7 @@ def test_a_pool_spreads_its_work_and_keeps_the_results_in_order(owner):
     assert one_pid != other_pid
 
 
-@pytest.mark.parametrize("job", ["abort", ("echo", "hang", 60)])
+@pytest.mark.parametrize("job", ["abort", ("echo", "hang", 60), ("compute", 60)])
 def test_a_worker_that_dies_or_hangs_fails_its_job_and_is_replaced(owner, job):
     pool = owner.start_toys(patience=0.2)
     pool.submit(job)
@@ -81,6 +84,41 @@ def test_the_workers_end_with_the_process_that_forked_them_and_all_come_back(own
     wait_for(lambda: len(set(pool.pids) - set(old)) == 2, "new workers")
     pool.submit(("echo", "again", 0))
     assert owner.next()[0] == "again"
+
+
+def test_a_frozen_nursery_is_replaced_when_it_is_next_needed(owner, monkeypatch):
+    monkeypatch.setattr("harken.daemon.runtime.nursery.PATIENCE_S", 600)
+    pool = owner.start_toys()
+    owner.next(Health)
+
+    psutil.Process(pool.pids[0]).parent().suspend()
+    pool.replace()
+
+    wait_for(lambda: owner.next(Health) == Health("toy"), "a new worker")
+
+
+def test_a_frozen_worker_is_replaced_though_it_has_no_job(owner):
+    pool = owner.start_toys(patience=600)
+    owner.next(Health)
+
+    os.kill(pool.pids[0], signal.SIGSTOP)
+
+    assert "hung" in owner.next(Health).problem
+    assert owner.next(Health) == Health("toy")
+
+
+def test_a_worker_that_is_starved_of_its_core_is_waited_for(owner):
+    pool = owner.start_toys(patience=0.5)
+    owner.next(Health)
+    core = {min(os.sched_getaffinity(0))}
+    with subprocess.Popen(["timeout", "1.8", "sh", "-c", "while :; do :; done"]) as hog:
+        for process in (*wait_for(psutil.Process(hog.pid).children, "the hog"), psutil.Process(pool.pids[0])):
+            process.cpu_affinity(core)
+        os.sched_setscheduler(pool.pids[0], os.SCHED_IDLE, os.sched_param(0))
+
+        pool.submit(("compute", 0.1))
+
+        assert owner.next() == "computed"
 
 
 def test_an_exception_fails_only_its_job_and_its_text_stays_out_of_the_log(owner, caplog):
