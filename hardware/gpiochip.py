@@ -12,13 +12,14 @@ import gpiod
 from gpiod.line import Bias, Direction, Edge, Value
 from gpiozero import Factory, Pin, PinInfo
 
+DEV = Path("/dev")
 BIASES = {"up": Bias.PULL_UP, "down": Bias.PULL_DOWN, "floating": Bias.DISABLED}
 
 
 def find_chip(label: str) -> str:
     """By label, since the numbers change from one kernel to the next."""
     labels = []
-    for path in sorted(map(str, Path("/dev").glob("gpiochip*"))):
+    for path in sorted(map(str, DEV.glob("gpiochip*"))):
         with gpiod.Chip(path) as chip:
             labels.append(chip.get_info().label)
         if labels[-1] == label:

@@ -78,11 +78,11 @@ class Room:
 
     def is_recorded(self):
         """Whether any program has the microphone open."""
-        sources, streams = (
-            self._pactl("list", "short", kind).splitlines() for kind in ("sources", "source-outputs")
-        )
-        microphone = next(line.split()[0] for line in sources if line.split()[1] == "microphone")
-        return any(line.split()[1] == microphone for line in streams)
+        return self._is_in_use("microphone", "sources", "source-outputs")
+
+    def is_played_to(self):
+        """Whether any program has the loudspeaker open."""
+        return self._is_in_use("loudspeaker", "sinks", "sink-inputs")
 
     def say(self, samples):
         """Plays 16-bit samples to the microphone, and returns when they have been played."""
@@ -105,6 +105,11 @@ class Room:
     def let_pass(self, seconds):
         end = self.now() + seconds * RATE
         wait_for(lambda: self.now() >= end, "the tape to roll", patience=seconds + 20)
+
+    def _is_in_use(self, name, *kinds):
+        devices, streams = (self._pactl("list", "short", kind).splitlines() for kind in kinds)
+        number = next(line.split()[0] for line in devices if line.split()[1] == name)
+        return any(line.split()[1] == number for line in streams)
 
     def _record(self):
         command = ["parec", "-d", "room.monitor", "--channels=2", *RAW, self._latency]

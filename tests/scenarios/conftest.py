@@ -26,3 +26,10 @@ def room():
         room = Room(Path(folder))
         yield room
         room.close()
+
+
+@pytest.fixture
+def at_rest(harken, room):
+    """For stories that share a daemon: the last one's reply and its echo are over."""
+    harken.wait_for_state("session", "idle")
+    room.let_pass(0.4)

@@ -7,6 +7,8 @@ from tests.rig.daemon import Daemon
 from tests.rig.person import speech, words_in
 from tests.rig.room import PERSON, RATE
 
+pytestmark = pytest.mark.usefixtures("at_rest")
+
 LONG_STORY = "Name the eight planets of the solar system in order, and all the months of the year."
 
 
@@ -15,12 +17,6 @@ def harken(shared_folder, room):
     with Daemon(shared_folder, "listen.mode=open", room=room) as daemon:
         yield daemon
         assert daemon.call("status")["dead_letters"] == {}
-
-
-@pytest.fixture(autouse=True)
-def _at_rest(harken, room):
-    harken.wait_for_state("session", "idle")
-    room.let_pass(0.4)
 
 
 def answer_to(harken, room, *parts):

@@ -9,6 +9,8 @@ from tests.rig.person import speech, words_in
 from tests.rig.room import PERSON
 from tests.rig.waiting import wait_for
 
+pytestmark = pytest.mark.usefixtures("at_rest")
+
 LONG_REQUEST = "what can you do"
 
 
@@ -17,12 +19,6 @@ def harken(shared_folder, room):
     with Daemon(shared_folder, "listen.mode=open", "timezone=Europe/Oslo", room=room) as daemon:
         yield daemon
         assert daemon.call("status")["dead_letters"] == {}
-
-
-@pytest.fixture(autouse=True)
-def _at_rest(harken, room):
-    harken.wait_for_state("session", "idle")
-    room.let_pass(0.4)
 
 
 def test_a_spoken_timer_is_confirmed_rings_and_stops_at_a_press(harken, room):
@@ -94,6 +90,7 @@ def test_a_request_of_several_steps_goes_through_the_models_loop(harken):
     harken.ask("what is six times seven, and then set a timer for that many minutes")
 
     assert harken.wait_for_event(mark, "ToolRan", tool="timer.start")["args"]["seconds"] == 42 * 60
+    assert harken.wait_for_event(mark, "Said")["text"] == "6 times 7 is 42. Timer set for 42 minutes."
     harken.ask("stop")
 
 

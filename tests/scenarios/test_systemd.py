@@ -43,6 +43,17 @@ def test_it_is_active_only_once_it_can_answer(box):
     assert box.journal("HARKEN_EVENT=ready")
 
 
+def test_it_runs_with_the_groups_the_devices_and_the_writable_folder_that_gpio_needs(box):
+    process = f"/proc/{box.show('harken', 'MainPID')}"
+    groups = box.run("grep", "^Groups:", f"{process}/status").split()[1:]
+
+    names = {line.partition(":")[0] for line in box.run("getent", "group", *groups).splitlines()}
+    assert names >= {"audio", "gpio", "spi"}
+    assert "char-gpiochip rw" in box.show("harken", "DeviceAllow")
+    # The lock is a file that the service itself has made there.
+    assert box.run("stat", "--format=%U", f"{process}/cwd/lock").strip() == "harken"
+
+
 def test_a_turn_is_in_the_journal_with_its_fields_and_without_its_words(box):
     assert "Paris" in box.run(HARKEN, "ask", "What is the capital of France?")
 

@@ -202,6 +202,18 @@ def test_a_restart_ends_the_turn_for_all_and_the_next_is_answered(world, actor, 
     assert world.heard.endswith(LONG_ANSWER)
 
 
+def test_an_idle_device_writes_and_logs_nothing(world, caplog):
+    world.ask("wake me at seven")
+    world.wait(10)
+    caplog.set_level("INFO", "harken")
+    written = {file: file.stat().st_mtime_ns for file in world.folder.iterdir()}
+
+    world.wait(400)
+
+    assert {file: file.stat().st_mtime_ns for file in world.folder.iterdir()} == written
+    assert not caplog.records
+
+
 def test_the_watchdog_is_fed_only_while_every_actor_answers(world, monkeypatch):
     told = []
     monkeypatch.setattr("harken.daemon.actors.stage.notify", told.append)

@@ -1,0 +1,64 @@
+"""Failures that voice devices are known for. docs/failures.md lists them all."""
+
+import os
+import signal
+import time
+
+import pytest
+
+from tests.rig.daemon import Daemon
+from tests.rig.person import speech, words_in
+from tests.rig.waiting import wait_for
+
+
+@pytest.fixture(scope="module")
+def harken(shared_folder, room):
+    odd_card = "audio.format={rate=44100, channels=2, sample='int32'}"
+    with Daemon(shared_folder, odd_card, "listen.follow_up_seconds=0", room=room) as daemon:
+        yield daemon
+        assert daemon.call("status")["dead_letters"] == {}
+
+
+def test_it_hears_on_after_a_stall_through_a_card_of_any_format(harken, room):
+    [pid] = harken.actor("transport")["workers"]["audio"]
+    os.kill(pid, signal.SIGSTOP)
+    time.sleep(0.5)
+    os.kill(pid, signal.SIGCONT)
+    mark = harken.mark()
+
+    room.say(speech(0.5, "Hey Jarvis, what is nine minus five?"))
+
+    assert harken.wait_for_event(mark, "TurnEnded", outcome="answered")["reply"].endswith("4.")
+    assert harken.actor("transport")["workers"]["audio"] == [pid]
+
+
+def test_the_output_stays_open_and_a_written_reply_is_heard_from_its_first_word_as_speech(harken, room):
+    assert room.is_played_to()
+    mark, start = harken.mark(), room.now()
+
+    harken.call("notify", text="**Dr.** Lee wants `$3`.")
+
+    harken.wait_for_event(mark, "TurnEnded", outcome="answered")
+    room.let_pass(0.2)
+    heard = words_in(room.since(start))
+    assert heard.startswith(("doctor", "dr"))
+    assert heard.rstrip(".").endswith(("wants $3", "dollars"))
+    assert room.is_played_to()
+
+
+def test_a_timer_that_ends_in_mid_reply_is_stopped_by_voice_and_nothing_is_said_again(harken, room):
+    mark = harken.mark()
+    harken.call("ask", text="set a timer for three seconds")
+    harken.call("ask", text="what can you do")
+    wait_for(lambda: any("is done" in said["text"] for said in harken.seen(mark, "Said")), "the ring")
+    harken.wait_for_state("session", "idle")
+
+    room.say(speech("Stop the timer."))
+
+    harken.wait_for_event(mark, "Notified", label="TIMER", acknowledged=True)
+    harken.wait_for_state("session", "idle")
+    room.let_pass(0.3)
+    silenced = room.now()
+    room.let_pass(1.5)
+    assert not room.audible(silenced).size
+    assert sum("I can set" in said["text"] for said in harken.seen(mark, "Said")) == 1
