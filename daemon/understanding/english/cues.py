@@ -117,7 +117,7 @@ _ADDRESS = r"harken|jarvis|mycroft|nabu|alexa|siri|(?:hey|ok|okay) (?:google|com
 _COURTESY = re.compile(
     rf"^(?:(?:(?:hey|hi|hello|ok|okay|oh|so|now|and|also|then|alright|yo|please|pls|kindly|just"
     rf"|quickly|maybe|excuse me|go ahead and|hurry up and|do me a favou?r and|(?:be|make) sure to|{_ADDRESS})"
-    r"|(?P<asks>(?:can|could|would|will) (?:you|u|we)(?: mind| be able to| be so kind as to| possibly)?"
+    r"|(?:(?:can|could|would|will) (?:you|u|we)(?: mind| be able to| be so kind as to| possibly)?"
     r"|(?:do you think|i (?:was wondering|wonder) if|any chance) you (?:could|can|would)|do you mind"
     r"|(?:is it|would it be) possible (?:for you )?to|are you able to|why do not you)"
     r"|i (?:want|need|would like|would love) (?:for )?you to|you (?:must|should|can|need to|have to)|let us"
@@ -234,10 +234,6 @@ _SWITCH = [phrase(r"(on)(?! (?:in|at)\b.* off)|off"), phrase(rf"({_ON})|{_OFF}")
 def strip_courtesy(text: str) -> str:
     """The request without "hey, could you please" and "thanks"."""
     return _THANKS.sub("", _COURTESY.sub("", text))
-
-
-def asks_politely(text: str) -> bool:
-    return bool((match := _COURTESY.match(text)) and match["asks"])
 
 
 def is_question(request: str) -> bool:

@@ -37,6 +37,10 @@ class Conversation:
         now = Situation(context.clock.now(), self.pending, self.last, context.known_names(), **situation)
         return preferring_memory(context, self.interpreter.interpret(text, now))
 
+    @property
+    def tools(self):
+        return [call.tool for call in self.ran]
+
     def say(self, text, **situation):
         """Harken's reply. `ran` then holds the calls that succeeded."""
         decision = self.decide(text, **situation)
