@@ -1,7 +1,7 @@
 # Every target first does the set-up that it needs. `make run ARGS="--set listen.mode=open"` passes options on.
 BIN := .venv/bin
 
-.PHONY: setup run demo test test-links lint docs bench clean install deb image test-deb test-image
+.PHONY: setup run demo test test-links fuzz lint docs bench clean install deb image test-deb test-image
 .DELETE_ON_ERROR:
 
 setup: .venv/.run  ## Install system packages, a virtual environment and the models
@@ -19,6 +19,9 @@ test: .venv/.test setup lint  ## Run every check
 test-links: .venv/.test setup  ## Install every link's real server, also the slow ones, and test against them
 	tests/rig/servers.sh all
 	$(BIN)/pytest -m '' tests/daemon/links tests/scenarios/test_links*.py tests/scenarios/test_home_assistant.py $(ARGS)
+
+fuzz: .venv/.test setup  ## Give each parser 10,000 fresh inputs
+	$(BIN)/pytest tests/fuzz --hypothesis-profile=long $(ARGS)
 
 lint: .venv/.test
 	$(BIN)/ruff check

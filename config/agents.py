@@ -9,7 +9,6 @@ from harken.config.section import Section
 SPOKEN_NAME = r"^\w[\w -]{0,31}$"
 
 SpokenName = Annotated[str, StringConstraints(pattern=SPOKEN_NAME)]
-Program = tuple[Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")], ...]
 
 
 class Agent(Section):
@@ -23,7 +22,7 @@ class Agent(Section):
     """A Piper voice: a catalogue name, a hub repository or an absolute path. Empty means `models.voice`."""
     greeting: str = Field(default="", max_length=500)
     """What it says on taking over. Empty means its name."""
-    on_enter: Program = ()
+    on_enter: tuple[str, ...] = ()
     """A program and its arguments, run before it takes over. Unless that exits with 0, it does not."""
-    on_exit: Program = ()
+    on_exit: tuple[str, ...] = ()
     """Likewise, before it hands over."""

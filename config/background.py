@@ -38,8 +38,8 @@ class Watcher(Section):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if not self.run[0] or any("\0" in argument for argument in self.run):
-            raise ValueError("run must start with a program, and cannot hold a NUL character")
+        if not self.run[0]:
+            raise ValueError("run must start with a program")
         for slot in {*slots_in(self.say), *slots_in(self.say_failed)} - {"name", "output", "status"}:
             raise ValueError(f"{{{slot}}} is not known; use {{name}}, {{output}} or {{status}}")
         return self

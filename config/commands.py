@@ -14,6 +14,7 @@ _SLOT = re.compile(r"\{(\{\w+\})\}|\{(\w+)\}")
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 Choice = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Choices = Annotated[tuple[Choice, ...], Field(min_length=1, max_length=1000)]
 
 
 def slots_in(template: str) -> list[str]:
@@ -32,11 +33,11 @@ class Command(Section):
     """What it does, for the language model. The default is the first example."""
     examples: tuple[Words, ...] = Field(min_length=1, max_length=200)
     """Ways of asking for it. `{material}` stands for any of the choices called `material`."""
-    choices: dict[str, Annotated[tuple[Choice, ...], Field(min_length=1, max_length=1000)]] = {}  # noqa: RUF012
+    choices: dict[str, Choices] = Field({}, max_length=50)
     """The values that each slot can take."""
     optional: tuple[str, ...] = ()
     """The choices that may be left out. The others are asked for."""
-    run: tuple[str, ...] = ()
+    run: tuple[str, ...] = Field((), max_length=1000)
     """A program and its arguments, which may hold slots. It never passes through a shell."""
     timeout_seconds: float = Field(10, gt=0, le=86_400)
     """After this long, the program and all that it started are killed. Over 300 needs `background`."""
@@ -68,11 +69,9 @@ class Command(Section):
     def _keeps_values_as_values(self) -> Self:
         if self.run and (slots_in(self.run[0]) or not self.run[0]):
             raise ValueError("run must start with a fixed program, not a choice")
-        if any("\0" in text for texts in (self.run, *self.choices.values()) for text in texts):
-            raise ValueError("run and choices cannot hold a NUL character")
         options_end = self.run.index("--") if "--" in self.run else len(self.run)
         for argument in self.run[1:options_end]:
-            for slot in slots_in(argument):
+            for slot in dict.fromkeys(slots_in(argument)):
                 before = fill(argument.partition(f"{{{slot}}}")[0], {})
                 dashed = not before and any(value.startswith("-") for value in self.choices[slot])
                 if dashed or before in ("-", "--"):
@@ -87,4 +86,4 @@ def _distinct(commands: tuple[Command, ...]) -> tuple[Command, ...]:
     return commands
 
 
-Commands = Annotated[tuple[Command, ...], AfterValidator(_distinct)]
+Commands = Annotated[tuple[Command, ...], Field(max_length=1000), AfterValidator(_distinct)]

@@ -1,5 +1,6 @@
 """Reads the configuration file and `--set` overrides into checked settings."""
 
+import os
 import tomllib
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
@@ -60,8 +61,8 @@ def _read(file: Path) -> Table:
         raise HarkenError(f"{file} is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise HarkenError(f'{file} is not valid TOML: {error}. Lines look like: key = "text"') from None
-    except RecursionError:
-        raise HarkenError(f"{file} is nested too deeply. Is it the right file?") from None
+    except ValueError as error:
+        raise HarkenError(f"{file}: {error}.") from None
 
 
 def _parse_override(override: str) -> Table:
@@ -69,11 +70,15 @@ def _parse_override(override: str) -> Table:
     if not (key and equals):
         raise HarkenError(f"--set {override}: expected KEY=VALUE, as in --set listen.mode=open")
     try:
-        value = tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
+        value = saved.loads(f"value = {text}")["value"]
+    except ValueError:
         value = text  # The shell has taken the quotes.
     for part in reversed(key.split(".")):
         value = {part: value}
+    try:
+        saved.vet(value)
+    except ValueError as error:
+        raise HarkenError(f"--set: {error}.") from None
     return dict(value)
 
 
@@ -99,27 +104,27 @@ def _anchor_paths(table: Table, folder: Path) -> Table:
         for role, value in models.items():
             # A bare word is a catalogue name even if a folder here happens to share it.
             if isinstance(value, str) and (value.startswith((".", "~")) or _is_path_in(folder, value)):
-                models[role] = str((folder / Path(value).expanduser()).absolute())
+                models[role] = str((folder / paths.expanded(value)).absolute())
     return table
 
 
 def _is_path_in(folder: Path, value: str) -> bool:
-    return ("/" in value or "." in value) and (folder / value).exists()
+    return ("/" in value or "." in value) and os.path.exists(folder / value)  # noqa: PTH110 - Path.exists can raise.
 
 
 def _explain(error: ErrorDetails, layers: list[Layer]) -> str:
-    known = list(_keys(Settings))
+    known = list(keys())
     parts = [str(part + 1 if isinstance(part, int) else part) for part in error["loc"]]
     if error["type"] != "extra_forbidden" and ".".join(parts[:-1]) in known:
         parts.pop()  # pydantic appends the member of a union that it tried.
-    key = ".".join(parts)
+    key = ".".join(parts)[: saved.LONGEST_SHOWN]
     source, _ = max(reversed(layers), key=lambda layer: _depth(layer[1], parts), default=("The profile", {}))
     if error["type"] == "extra_forbidden":
         typed = ".".join(part for part in error["loc"] if isinstance(part, str))
         if isinstance(error["input"], dict) and error["input"]:
             typed += f".{next(iter(error['input']))}"
         misplaced = [name for name in known if name.rpartition(".")[2] == typed.rpartition(".")[2]]
-        nearest = get_close_matches(typed, misplaced or known, n=1, cutoff=0)[0]
+        nearest = get_close_matches(typed[: saved.LONGEST_SHOWN], misplaced or known, n=1, cutoff=0)[0]
         return f"{source}: unknown key {key}. The nearest valid key is {nearest}."
     return f"{source}: {key}: {error['msg'].removeprefix('Value error, ')}."
 
@@ -131,11 +136,11 @@ def _depth(table: object, parts: list[str]) -> int:
     return 0
 
 
-def _keys(section: type[Section], prefix: str = "") -> Iterator[str]:
+def keys(section: type[Section] = Settings, prefix: str = "") -> Iterator[str]:
     for name, field in section.model_fields.items():
         kinds = (field.annotation, *get_args(field.annotation))
         inner = [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Section)]
         if inner:
-            yield from _keys(inner[0], f"{prefix}{name}.")
+            yield from keys(inner[0], f"{prefix}{name}.")
         else:
             yield prefix + name

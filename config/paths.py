@@ -37,3 +37,8 @@ def cache_dir() -> Path:
 def runtime_dir() -> Path:
     # Not /tmp, where another user could make the folder first.
     return _folder("RUNTIME_DIRECTORY", "XDG_RUNTIME_DIR", "~/.local/state")
+
+
+def expanded(path: str) -> Path:
+    """With `~` as the home folder. `Path.expanduser` would raise for an unknown user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111

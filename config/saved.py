@@ -1,6 +1,7 @@
 """Reads TOML as the editors of Windows and macOS save it."""
 
 import codecs
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,10 @@ from harken.config.errors import HarkenError
 
 # TextEdit curls quotes as they are typed, and an option-space looks like any other space.
 PLAIN = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0", '"""\'\' ')
+DEEPEST = 16
+LONGEST_SHOWN = 100
+_KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*{_KEY}[ \t]*){{100}}")
 
 
 def parse(content: bytes, file: Path) -> dict[str, Any]:
@@ -16,10 +21,35 @@ def parse(content: bytes, file: Path) -> dict[str, Any]:
         raise HarkenError(f"{file} is rich text. In TextEdit, choose Format, Make Plain Text, and save it.")
     text = _decode(content).replace("\r\n", "\n").replace("\r", "\n")
     try:
-        return tomllib.loads(text)
+        return loads(text)
     except tomllib.TOMLDecodeError:
         # Only as a second try, since curled quotes inside a proper string are the writer's own.
-        return tomllib.loads(text.translate(PLAIN))
+        return loads(text.translate(PLAIN))
+
+
+def loads(text: str) -> dict[str, Any]:
+    """Raises `ValueError` too for what is valid TOML, but could be no setting and would fail later."""
+    try:
+        if _DEEP_KEY.search(text):  # tomllib would take time and memory by the square of its length.
+            raise RecursionError
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    vet(table)
+    return table
+
+
+def vet(value: object, *keys: str) -> None:
+    if len(keys) > DEEPEST:
+        raise ValueError("it is nested too deeply")
+    match value:
+        case dict() | list():
+            for key, member in value.items() if isinstance(value, dict) else enumerate(value, 1):
+                vet(member, *keys, str(key))
+        case int() if value.bit_length() > 64:
+            raise ValueError(f"{'.'.join(keys):.{LONGEST_SHOWN}} is too large a number")
+        case str() if "\0" in value:
+            raise ValueError(f"{'.'.join(keys):.{LONGEST_SHOWN}} cannot hold a NUL character")
 
 
 def _decode(content: bytes) -> str:

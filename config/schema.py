@@ -188,7 +188,7 @@ class Settings(Section):
     links: Links = Field(default_factory=Links)
     commands: Commands = ()
     tasks: Tasks = ()
-    agents: tuple[Agent, ...] = ()
+    agents: tuple[Agent, ...] = Field((), max_length=100)
     outputs: Outputs = ()
 
     @field_validator("board", "computer")

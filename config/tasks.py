@@ -42,4 +42,4 @@ def _distinct(tasks: tuple[Task, ...]) -> tuple[Task, ...]:
     return tasks
 
 
-Tasks = Annotated[tuple[Task, ...], AfterValidator(_distinct)]
+Tasks = Annotated[tuple[Task, ...], Field(max_length=100), AfterValidator(_distinct)]

@@ -20,7 +20,7 @@ class Terminal(Section):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if (self.socket or self.panes) and (not self.socket.startswith("/") or "\0" in self.socket):
+        if (self.socket or self.panes) and not self.socket.startswith("/"):
             raise ValueError("socket must be the absolute path of a tmux socket")
         if self.socket and not self.panes:
             raise ValueError('name the panes that may be reached, such as panes = { build = "work:0.0" }')

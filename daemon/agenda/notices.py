@@ -10,6 +10,7 @@ from harken.config.errors import HarkenError
 from harken.daemon.agenda.clock import Clock
 from harken.daemon.agenda.occasions import Occasion
 from harken.daemon.agenda.timing import from_json, to_json
+from harken.daemon.agent.kinds import HALF_A_CHARACTER
 from harken.daemon.storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -188,7 +189,7 @@ def _check(notice: Notice, expires_in: float | None) -> None:
         raise NoticeRefused(f"The notification is over {MAX_TEXT} characters long. Shorten it.")
     if len(notice.key or "") > MAX_KEY:
         raise NoticeRefused(f"The key is over {MAX_KEY} characters long. Shorten it.")
-    if re.search("[\ud800-\udfff]", notice.text + (notice.key or "")):
+    if HALF_A_CHARACTER.search(notice.text + (notice.key or "")):
         raise NoticeRefused("The notification is not valid UTF-8. Check the sender's encoding.")
     if notice.priority not in ("normal", "high"):
         raise NoticeRefused("The priority must be normal or high.")

@@ -36,6 +36,8 @@ FORMATS = {
     "time": r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d(Z|[+-][01]\d:[0-5]\d)",
 }
 FORMATS["date-time"] = f"{FORMATS['date']}T{FORMATS['time']}"
+MALFORMED = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
+"""What reading a server's schema can raise."""
 SCALARS = ["string", "number", "boolean", "null"]
 CHARACTERS = [
     r'visible ::= [!#-\[\]-~\u00A1-\u167F\u2010-\u2027\u3001-\uD7FF] | "\\" ["\\]',
@@ -78,7 +80,7 @@ class _Writer:
             raise Unsupported
         try:
             return self._rule(self._body({} if schema is True else dict(schema), depth))
-        except (TypeError, ValueError, LookupError, AttributeError):  # A server's schema can be malformed.
+        except MALFORMED:
             raise Unsupported from None
 
     def _rule(self, body: str) -> str:

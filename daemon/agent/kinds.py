@@ -13,6 +13,8 @@ WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 MAX_TEXT = 500
 MAX_ITEMS = 50
 MAX_INTEGER = 10**15
+HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+"""JSON can hold one, but UTF-8, and so the database, cannot."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ def fits(value: object, schema: Mapping[str, Any]) -> bool:
         case ("integer", int()) | ("number", int() | float()):
             assert isinstance(value, int | float)
             low, high = schema.get("minimum", -MAX_INTEGER), schema.get("maximum", MAX_INTEGER)
-            return bool(low <= value <= high) and math.isfinite(value)
-        case "string", str(text):
+            return bool(low <= value <= high) and abs(value) != math.inf
+        case "string", str(text) if not HALF_A_CHARACTER.search(text):
             if "pattern" in schema:
                 return re.fullmatch(schema["pattern"], text) is not None
             return bool(text.strip()) and len(text) <= schema["maxLength"]

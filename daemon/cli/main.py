@@ -1,10 +1,14 @@
 """The `harken` command. Each subcommand is imported only when called, which keeps the clients quick."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
 from harken.config.errors import HarkenError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 COMMANDS = ["run", "demo", "ask", "press", "notify", "tell", "status", "watch", "explain", "models"]
 COMMANDS += ["mute", "unmute", "doctor", "selftest", "serve", "hat"]
@@ -19,6 +23,13 @@ class Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"harken.daemon.cli.{cmd_name}"), cmd_name)
         return command
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        """By name alone. click would import every command for its help, while someone waits at a Tab."""
+        from click.shell_completion import CompletionItem
+
+        names = [CompletionItem(name) for name in COMMANDS if name.startswith(incomplete)]
+        return names + click.Command.shell_complete(self, ctx, incomplete)
 
     def invoke(self, ctx: click.Context) -> object:
         try:

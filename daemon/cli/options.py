@@ -39,7 +39,9 @@ def add_options(command: Command) -> Command:
     config = click.option(
         "--config", type=click.Path(path_type=Path), metavar="FILE", help="Settings to use."
     )
-    override = click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="One setting.")
+    override = click.option(
+        "--set", "overrides", multiple=True, metavar="KEY=VALUE", help="One setting.", shell_complete=_keys
+    )
     return config(override(command))
 
 
@@ -47,3 +49,9 @@ def _load(config: Path | None, overrides: tuple[str, ...]) -> "Settings":
     from harken.config.loader import load  # pydantic would triple a client's start-up time.
 
     return load(config, overrides)
+
+
+def _keys(_context: click.Context, _option: click.Parameter, typed: str) -> list[str]:
+    from harken.config.loader import keys
+
+    return [f"{key}=" for key in keys() if key.startswith(typed)]

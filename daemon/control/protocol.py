@@ -84,6 +84,8 @@ def parse(line: bytes, client: Client) -> Command:
         command = _COMMANDS.validate_json(line)
     except ValidationError as error:
         first = error.errors()[0]
-        raise HarkenError(f"Bad {first['loc'][-1] if first['loc'] else 'request'}: {first['msg']}.") from None
+        cause = f"Bad {first['loc'][-1] if first['loc'] else 'request'}: {first['msg']}"
+        # It may quote the client, whose terminal will show it.
+        raise HarkenError(f"{''.join(filter(str.isprintable, cause)):.200}.") from None
     command._client = client
     return command

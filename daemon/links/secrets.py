@@ -35,7 +35,7 @@ def tls(ca_file: str, key: str) -> ssl.SSLContext:
 
 
 def _locate(file: str) -> Path:
-    path = Path(file).expanduser()
+    path = paths.expanded(file)
     if (credentials := os.environ.get("CREDENTIALS_DIRECTORY")) and (credentials / path).exists():
         return credentials / path
     return paths.config_dir() / path

@@ -98,10 +98,20 @@ class Context:
     def known_names(self) -> dict[str, tuple[str, ...]]:
         """What the timers, alarms and lists are called just now, for understanding a request."""
         rows = self.database.rows(
-            "SELECT kind, name FROM agenda WHERE name != '' UNION SELECT 'list', list FROM list_items"
+            "SELECT DISTINCT kind, name FROM agenda WHERE kind != 'reminder' AND name != '' ORDER BY name"
         )
-        kinds = ("timer", "alarm", "list")
-        return {kind: tuple(row["name"] for row in rows if row["kind"] == kind) for kind in kinds}
+        kinds = ("timer", "alarm")
+        names = {kind: tuple(row["name"] for row in rows if row["kind"] == kind) for kind in kinds}
+        return names | {"list": tuple(self.list_names())}
+
+    def list_names(self) -> list[str]:
+        # Hops along the index from one name to the next. DISTINCT would read every item, at every turn.
+        rows = self.database.rows(
+            "WITH RECURSIVE names (name) AS (SELECT min(list) FROM list_items UNION ALL"
+            " SELECT (SELECT min(list) FROM list_items WHERE list > name) FROM names WHERE name NOT NULL)"
+            " SELECT name FROM names WHERE name NOT NULL"
+        )
+        return [row["name"] for row in rows]
 
     def known_words(self) -> tuple[str, ...]:
         """Those names and the newest items on the lists, for the recognizer."""

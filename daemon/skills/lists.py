@@ -1,5 +1,6 @@
 """Named lists. A list exists while something is on it."""
 
+import re
 from collections.abc import Sequence
 from sqlite3 import Row
 
@@ -22,7 +23,7 @@ MOST_CONFIRMED = 8
 def add(context: Context, items: Items, list: Name | None = None) -> Reply:
     """Add items to a list, such as the shopping list."""
     with context.database.write() as db:
-        names = _names(context)
+        names = context.list_names()
         name = _known_as(list, names) if list else names[0] if len(names) == 1 else USUAL_LIST
         held = [row["item"] for row in _items(context, name)]
         there = {item.casefold() for item in held}
@@ -43,7 +44,7 @@ def add(context: Context, items: Items, list: Name | None = None) -> Reply:
 def remove(context: Context, items: Items, list: Name | None = None) -> Reply:
     """Take items off a list."""
     with context.database.write(forgetting=True) as db:
-        name = _known_as(list, _names(context)) if list else _holder_of(context, items)
+        name = _known_as(list, context.list_names()) if list else _holder_of(context, items)
         held = _items(context, name)
         matches = {item: called(item, held, lambda row: row["item"]) for item in items}
         for item, rows in matches.items():
@@ -64,7 +65,7 @@ def remove(context: Context, items: Items, list: Name | None = None) -> Reply:
 @tool("list.read", changes=False)
 def read(context: Context, list: Name | None = None) -> Reply:
     """Read out what is on a list, or say which lists there are."""
-    names = _names(context)
+    names = context.list_names()
     if not (list or names):
         return Reply(say("list.none"))
     if not list and len(names) > 1:
@@ -82,7 +83,7 @@ def read(context: Context, list: Name | None = None) -> Reply:
 def clear(context: Context, list: Name | None = None) -> str:
     """Delete a list with everything on it."""
     with context.database.write(forgetting=True) as db:
-        names = _names(context)
+        names = context.list_names()
         if not (list or names):
             return say("list.none")
         if not list and len(names) > 1:
@@ -90,10 +91,6 @@ def clear(context: Context, list: Name | None = None) -> str:
         name = _known_as(list, names) if list else names[0]
         count = db.execute("DELETE FROM list_items WHERE list = ?", [name]).rowcount
     return say("list.cleared", count=count, list=name) if count else say("list.already_empty", list=name)
-
-
-def _names(context: Context) -> list[str]:
-    return [row["list"] for row in context.database.rows("SELECT DISTINCT list FROM list_items")]
 
 
 def _items(context: Context, name: str) -> list[Row]:
@@ -112,12 +109,14 @@ def _known_as(said: str, names: Sequence[str]) -> str:
 
 def _holder_of(context: Context, items: Sequence[str]) -> str:
     wanted = [set(essence(item)) for item in items]
+    # `essence` is slow over every list, and each of its words is part of the item as it is written.
+    clue = re.compile("|".join(re.escape(max(words, key=len).casefold()) for words in wanted))
     holders = {
-        row["list"]: None
-        for row in context.database.rows("SELECT list, item FROM list_items")
-        if any(map(set(essence(row["item"])).issuperset, wanted))
+        name: None
+        for name, item in context.database.rows("SELECT list, item FROM list_items")
+        if clue.search(item.casefold()) and any(map(set(essence(item)).issuperset, wanted))
     }
-    names = [*holders] or _names(context)
+    names = [*holders] or context.list_names()
     if len(holders) > 1:
         raise which("list", "list", names)
     if len(names) != 1:

@@ -133,7 +133,7 @@ def _add(tools: dict[str, Tool], more: Iterable[Tool]) -> None:
 def _plugin_folder(settings: Settings) -> Path:
     if not settings.plugins:
         return paths.config_dir() / "plugins"
-    folder = paths.config_dir() / Path(settings.plugins).expanduser()
+    folder = paths.config_dir() / paths.expanded(settings.plugins)
     if not folder.is_dir():
         raise HarkenError(f"plugins: {folder} is not a folder. Make it, or correct the setting.")
     return folder

@@ -34,8 +34,9 @@ def read(file: Path) -> Samples:
     with _open(file) as sound:
         energies = sum((np.square(block).sum(axis=0) for block in _blocks(sound)), np.zeros(sound.channels))
         sound.seek(0)
-        parts = [block[:, energies.argmax()].copy() for block in _blocks(sound)]
-        samples = soxr.resample(np.concatenate([np.zeros(0), *parts]), sound.samplerate, RATE)
+        resampler = soxr.ResampleStream(sound.samplerate, RATE, 1, "float64")
+        parts = [resampler.resample_chunk(block[:, energies.argmax()].copy()) for block in _blocks(sound)]
+        samples = np.concatenate([*parts, resampler.resample_chunk(np.zeros(0), last=True)])
     # A file of floats may go beyond full scale.
     scaled: Samples = (samples * (32_767 / np.abs(samples).max(initial=1))).astype(np.int16)
     return scaled

@@ -10,6 +10,7 @@ import pymicro_wakeword
 import soxr
 from pymicro_wakeword import MicroWakeWord, MicroWakeWordFeatures
 
+from harken.config import paths
 from harken.config.errors import HarkenError
 from harken.config.schema import WAKE_WORDS
 from harken.daemon.speech.activity import RATE
@@ -40,7 +41,7 @@ PULL_DB = 250
 class Model:
     def __init__(self, word: str) -> None:
         built_in = Path(pymicro_wakeword.__file__).with_name("models") / f"{word}.json"
-        file = built_in if word in WAKE_WORDS else Path(word).expanduser()
+        file = built_in if word in WAKE_WORDS else paths.expanded(word)
         try:
             network = file.parent / json.loads(file.read_bytes())["model"]
             if network.read_bytes()[4:8] != b"TFL3":  # The library would crash on it.

@@ -11,7 +11,7 @@ from text_to_num import alpha2digit
 
 from harken.daemon.agent.kinds import JSON
 
-NUMBER = r"-?\d+(?:\.\d+)?(?:/[1-9]\d*)?"
+NUMBER = r"-?\d{1,100}(?:\.\d+)?(?:/[1-9]\d*)?"  # Far more digits would overflow a float.
 
 Replacement = str | Callable[[re.Match[str]], str]
 Rewrite = tuple[re.Pattern[str], Replacement]

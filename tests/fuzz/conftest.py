@@ -1,0 +1,1 @@
+from tests.daemon.agent.conftest import gguf, vocabulary  # noqa: F401
