@@ -28,7 +28,7 @@ Generated from `config/` by `make docs`.
 
 Harken reads `~/.config/harken/harken.toml`, or `/etc/harken/harken.toml` as a service, or the file given to
 `--config`. Every key is optional. `--set listen.mode=open` overrides one for a single run. The file is UTF-8
-or UTF-16, of at most 1 MiB, and a model's relative path starts from the file's folder.
+or UTF-16, and a model's relative path starts from the file's folder.
 
 A Pi's service also reads `harken.toml` on the [boot partition](flashing.md#configure-it). A
 [board's profile](boards.md) changes some of the defaults below.
