@@ -109,7 +109,7 @@ def _anchor_paths(table: Table, folder: Path) -> Table:
 
 
 def _is_path_in(folder: Path, value: str) -> bool:
-    return ("/" in value or "." in value) and os.path.exists(folder / value)  # noqa: PTH110 - Path.exists can raise.
+    return ("/" in value or "." in value) and os.path.exists(folder / value)  # noqa: PTH110  (Path may raise.)
 
 
 def _explain(error: ErrorDetails, layers: list[Layer]) -> str:

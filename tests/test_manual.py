@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harken.daemon.cli.main import COMMANDS
+from harken.daemon.cli.main import COMMANDS, HIDDEN
 
 ROOT = Path(__file__).parents[1]
 each_page = pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_every_file_target_and_command_that_it_names_exists(page):
         assert (ROOT / path).exists()
     for target in re.findall(r"(?:`|^)make ([a-z-]+)", text, re.MULTILINE):
         assert f"\n{target}:" in makefile
-    assert set(re.findall(r"`(?:sudo )?harken (?!ready)([a-z]+)", text)) <= set(COMMANDS)
+    assert set(re.findall(r"`(?:sudo )?harken (?!ready)([a-z]+)", text)) <= {*COMMANDS, *HIDDEN}
 
 
 def test_each_known_failure_has_a_test_that_every_run_includes():

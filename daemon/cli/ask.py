@@ -12,5 +12,5 @@ PATIENCE_S = 600
 @click.argument("text", nargs=-1, required=True)
 @client_options
 def ask(text: tuple[str, ...]) -> None:
-    """Send the daemon a request, and print the reply that it also speaks."""
+    """Send the daemon a request. The reply is printed, and spoken too."""
     click.echo(printable(client.call("ask", PATIENCE_S, text=" ".join(text))["reply"]))

@@ -32,7 +32,7 @@ PATIENCE_S = 120
 )
 @with_settings
 def demo(settings: Settings, questions: tuple[str, ...], out: Path) -> None:
-    """Speak QUESTIONS to the real pipeline through a simulated sound card, and record the exchange."""
+    """Hold a spoken exchange with no hardware. QUESTIONS go through the real pipeline, and are recorded."""
     speech = synthesize(settings, questions or QUESTIONS, RATE)
     card = SimulatedCard()
     settings = settings.model_copy(update={"listen": Listen(mode="open"), "outputs": ()})

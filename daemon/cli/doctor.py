@@ -11,6 +11,7 @@ from harken.daemon.cli.show import show_verdict
 from harken.daemon.control import client
 from harken.daemon.doctor import computer, hardware, network
 from harken.daemon.doctor.patient import Caution, Check, Patient
+from harken.daemon.skills import toolbox
 
 CHECKS: list[Check] = [
     computer.profile,
@@ -36,6 +37,7 @@ def doctor(config: Path | None, overrides: tuple[str, ...]) -> None:
     failed, status = False, None
     try:
         settings = loader.load(config, overrides)
+        toolbox.vet(settings)
         show_verdict("ok", "settings", "valid")
     except HarkenError as error:
         settings, failed = lastgood.recall(), True

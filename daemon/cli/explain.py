@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @click.argument("files", nargs=-1, type=click.Path(path_type=Path), metavar="[FILE]...")
 @with_settings
 def explain(settings: Settings, audio: bool, files: tuple[Path, ...]) -> None:
-    """Show which tool each line of standard input would call, or each recording."""
+    """Show which tool a request would call. It reads lines of standard input, or recordings."""
     if audio != bool(files):
         raise click.UsageError("Give recordings as --audio FILE..., and text on standard input.")
     if audio:

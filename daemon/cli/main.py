@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 COMMANDS = ["run", "demo", "ask", "press", "notify", "tell", "status", "watch", "explain", "models"]
-COMMANDS += ["mute", "unmute", "doctor", "selftest", "serve", "hat"]
+COMMANDS += ["mute", "unmute", "doctor", "selftest", "serve"]
+HIDDEN = ["hat"]
 
 
 class Commands(click.Group):
@@ -19,7 +20,7 @@ class Commands(click.Group):
         return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in COMMANDS + HIDDEN:
             return None
         command: click.Command = getattr(import_module(f"harken.daemon.cli.{cmd_name}"), cmd_name)
         return command

@@ -37,7 +37,7 @@ QUESTION = "What is the capital of France?"
 @click.option("--question", default=QUESTION, help="What to ask, in the recognizer's language.")
 @with_settings
 def selftest(settings: Settings, jumper: int | None, junit: Path | None, question: str) -> None:
-    """Test the speaker, the microphone, the button and a whole turn on this board. It makes some noise."""
+    """Test this board's speaker, microphone and button, and a turn. It makes some noise."""
     if _daemon_runs():
         raise HarkenError("Harken is running, and holds the sound card. Stop it for the test.")
     junit = junit or paths.cache_dir() / "selftest.xml"

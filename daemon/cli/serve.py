@@ -14,6 +14,7 @@ from harken.daemon.cli.run import run_until_stopped
 from harken.daemon.control import client
 from harken.daemon.models import lineup
 from harken.daemon.runtime.journal import start_logging
+from harken.daemon.skills import toolbox
 
 log = logging.getLogger(__name__)
 
@@ -24,21 +25,26 @@ STALE_AFTER_S = 3600
 @click.command()
 @add_options
 def serve(config: Path | None, overrides: tuple[str, ...]) -> None:
-    """Run the daemon as the service does: it outlives broken settings, and says aloud how it started."""
+    """Run the daemon as the service does. It outlives broken settings, and says aloud how it started."""
     mistake = ""
     try:
         layers = loader.gather(config, overrides)
         settings = loader.check(layers)
-        lineup.locate(settings)
+        _vet(settings)
         lastgood.remember(layers)
     except HarkenError as error:
-        settings, mistake = lastgood.recall(lineup.locate), str(error)
+        settings, mistake = lastgood.recall(_vet), str(error)
     start_logging(settings.log)
     if mistake:
         log.error(
             "%s The last good settings stay in use.", mistake, extra={"HARKEN_EVENT": "settings.broken"}
         )
     run_until_stopped(settings, partial(_greet, settings, mistake))
+
+
+def _vet(settings: Settings) -> None:
+    lineup.locate(settings)
+    toolbox.vet(settings)
 
 
 def _greet(settings: Settings, mistake: str) -> None:

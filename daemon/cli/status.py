@@ -13,7 +13,7 @@ ROW = "{name:<11}{state:<14}{restarts:>8}{mailbox:>9}{pid!s:>9}"
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @client_options
 def status(as_json: bool) -> None:
-    """Show each actor's state, any problems, and the latencies of recent turns."""
+    """Show the actors' states, any problems and recent latencies."""
     report = client.call("status")
     if as_json:
         click.echo(json.dumps(report))

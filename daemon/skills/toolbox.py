@@ -1,7 +1,8 @@
 """Gathers every tool, background agent and hook. It opens neither the database nor a pin."""
 
 import logging
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -76,18 +77,12 @@ class Toolbox:
 
 def load_tools(settings: Settings, *given: Tool | Agent) -> Toolbox:
     """The built-in tools, then the `[[commands]]`, then those `given`, then the plugins."""
-    tools: dict[str, Tool] = {}
     added: list[ToolSpec] = []
     failed: dict[str, str] = {}
-    _add(tools, (member for skill in SKILLS for member in vars(skill).values() if isinstance(member, Tool)))
-    _add(tools, outputs.tools_for(settings.outputs))
-    _add(tools, terminal.tools_for(settings.terminal))
-    _add(tools, system.tools_for(added, failed))  # Both are filled in below, before any tool can run.
+    tools = _built_in(settings, added, failed)  # Both are filled in below, before any tool can run.
     built_in = len(tools)
-    _add(tools, map(command_tool, settings.commands))
-    _add(tools, map(tasks.task_tool, settings.tasks))
+    team = _add_configured(tools, settings)
     _add(tools, (each for each in given if isinstance(each, Tool)))
-    team = _joined({}, map(agents.configured_agent, settings.agents))
     team = _joined(team, (each for each in given if isinstance(each, Agent)))
     others: list[object] = [DeviceHealth(Sensors())] if settings.health.enabled else []
     others += map(Watcher, settings.watchers)
@@ -112,6 +107,30 @@ def load_tools(settings: Settings, *given: Tool | Agent) -> Toolbox:
     )
 
 
+def vet(settings: Settings) -> None:
+    """Raises for whatever in the settings would make `load_tools` fail. It imports no plugin."""
+    _add_configured(_built_in(settings), settings)
+    _plugin_folder(settings)
+
+
+def _built_in(
+    settings: Settings, added: Sequence[ToolSpec] = (), failed: Collection[str] = ()
+) -> dict[str, Tool]:
+    tools: dict[str, Tool] = {}
+    _add(tools, (member for skill in SKILLS for member in vars(skill).values() if isinstance(member, Tool)))
+    _add(tools, outputs.tools_for(settings.outputs))
+    _add(tools, terminal.tools_for(settings.terminal))
+    _add(tools, system.tools_for(added, failed))
+    return tools
+
+
+def _add_configured(tools: dict[str, Tool], settings: Settings) -> dict[str, Agent]:
+    """Gives the configured agents."""
+    _add(tools, map(command_tool, settings.commands))
+    _add(tools, map(tasks.task_tool, settings.tasks))
+    return _joined({}, map(agents.configured_agent, settings.agents))
+
+
 def _joined(team: dict[str, Agent], more: Iterable[Agent]) -> dict[str, Agent]:
     for agent in more:
         if agent.name.casefold() in team:
@@ -134,6 +153,6 @@ def _plugin_folder(settings: Settings) -> Path:
     if not settings.plugins:
         return paths.config_dir() / "plugins"
     folder = paths.config_dir() / paths.expanded(settings.plugins)
-    if not folder.is_dir():
+    if not os.path.isdir(folder):  # noqa: PTH112  (Path raises for a closed folder.)
         raise HarkenError(f"plugins: {folder} is not a folder. Make it, or correct the setting.")
     return folder
