@@ -34,6 +34,7 @@ LISTENER = Table(
         Row("transcribing", "Transcript", "pausing", "guess", when="is_current"),
         Row("transcribing pausing", "Voiced", "hearing", "drop_transcript announce follow"),
         Row("pausing", "Complete", STAY, "note_complete"),
+        Row("pausing", "Weighed", STAY, "note_odds"),
         Row("pausing", "Lull", "off", "commit rest", when="ends_request"),
         # A cough after a press does not use the press up.
         Row("pausing", "Lull", "waiting", "forget", when="ends_noise_while_expected"),
@@ -58,6 +59,6 @@ LISTENER = Table(
         Row(ANY, "Partial", STAY, "show"),
         # What the workers had sent before they heard of a change.
         *(Row(ANY, event) for event in ["Voiced", "Lull", "Transcript", "JobFailed", "Rewatch"]),
-        *(Row(ANY, event) for event in ["Hold", "Release", "Complete", "Spotted", "Disregard"]),
+        *(Row(ANY, event) for event in ["Hold", "Release", "Complete", "Weighed", "Spotted", "Disregard"]),
     ],
 )

@@ -40,6 +40,7 @@ REACTOR = Table(
         # A call is written under a grammar, and never reaches the voice.
         Row("choosing", "Piece", "choosing", "collect"),
         Row("choosing", "Generated", "planning", "take_output"),
+        Row("thinking", "Weighed", STAY, "pass_odds"),
         Row("thinking", "Piece", "generating", "relay note_first_token"),
         Row("generating", "Piece", "generating", "relay"),
         Row("generating", "Generated", "planning", "advance"),

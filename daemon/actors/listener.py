@@ -60,6 +60,14 @@ class Complete:
 
 
 @dataclass(frozen=True)
+class Weighed:
+    """The language model's odds that these words are whole."""
+
+    text: str
+    odds: float
+
+
+@dataclass(frozen=True)
 class Asked:
     """What the question that Harken has just asked wants, if there is one."""
 
@@ -77,6 +85,7 @@ class Utterance:
     spoken_at: float = 0
     text: str = ""
     complete_text: str = ""
+    weighed: Weighed | None = None
 
 
 class Listener(Actor):
@@ -186,6 +195,9 @@ class Listener(Actor):
     def note_complete(self, complete: Complete) -> None:
         self._current.complete_text = complete.text
 
+    def note_odds(self, weighed: Weighed) -> None:
+        self._current.weighed = weighed
+
     def ends_request(self, lull: Lull) -> bool:
         return self._is_long_enough(lull) and is_speech(self._current.text)
 
@@ -235,8 +247,11 @@ class Listener(Actor):
         self._recognizer.submit(recognizer.Transcribe(self._current.start, end, known))
 
     def _is_long_enough(self, lull: Lull) -> bool:
-        text = self._current.text
-        needed = pause_needed(text, complete=text == self._current.complete_text, language=self._language)
+        text, weighed = self._current.text, self._current.weighed
+        odds = weighed.odds if weighed and weighed.text == text else None
+        needed = pause_needed(
+            text, complete=text == self._current.complete_text, odds=odds, language=self._language
+        )
         return lull.settled and lull.seconds >= needed * self._settings.patience
 
     def learn_tools(self, _: ToolsChanged) -> None:

@@ -245,6 +245,10 @@ class Reactor(Actor):
     def collect(self, piece: llm.Piece) -> None:
         self._request.output.append(piece.text)
 
+    def pass_odds(self, weighed: llm.Weighed) -> None:
+        if not self._request.certain:
+            self.send(listener.Weighed(self._request.text, weighed.odds), turn=NO_TURN)
+
     def take_output(self, generated: llm.Generated) -> None:
         self.advance(generated, "".join(self._request.output))
 

@@ -1,6 +1,6 @@
 """The model's KV cache, and the tokens that it holds."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 
 from harken.daemon.agent.native import BATCH_TOKENS, Native
 
@@ -11,32 +11,28 @@ class Cache:
         self.tokens: list[int] = []
 
     def read(
-        self, tokens: Sequence[int], cancelled: Callable[[], bool], *, logits: bool
+        self, tokens: Sequence[int], cancelled: Callable[[], bool], scored: Collection[int] = ()
     ) -> Generator[str, None, bool]:
         """Makes the cache hold `tokens`, evaluating only what follows the start that it already has.
 
-        Yields "" between batches. Returns False if it was cancelled.
+        The `scored` positions lie within the last batch. Yields "" between batches, and returns False if it
+        was cancelled.
         """
-        # Logits come only from evaluating a token, so the last one may have to be read again.
-        self._rewind(_common_length(self.tokens, tokens[:-1] if logits else tokens))
-        starts = range(len(self.tokens), len(tokens), BATCH_TOKENS)
-        for start in starts:
-            batch, last = tokens[start : start + BATCH_TOKENS], start == starts[-1]
-            if not self.extend(batch, cancelled, logits=logits and last):
+        # Logits come only from evaluating a token, so some may have to be read again.
+        self._rewind(_common_length(self.tokens, tokens[: min(scored, default=len(tokens))]))
+        self._native.make_room(len(tokens))
+        for stop in reversed(range(len(tokens), len(self.tokens), -BATCH_TOKENS)):
+            batch = tokens[len(self.tokens) : stop]
+            if cancelled() or not self._native.evaluate(len(self.tokens), batch, cancelled, scored):
+                self._native.forget(len(self.tokens))
                 return False
-            if not last:
+            self.tokens += batch
+            if stop < len(tokens):
                 yield ""
         return True
 
-    def extend(self, batch: Sequence[int], cancelled: Callable[[], bool], *, logits: bool) -> bool:
-        """Appends one batch, whole or not at all."""
-        if cancelled():
-            return False
-        if not self._native.evaluate(len(self.tokens), batch, cancelled, logits=logits):
-            self._native.forget(len(self.tokens))
-            return False
-        self.tokens += batch
-        return True
+    def unread(self, tokens: Sequence[int]) -> int:
+        return len(tokens) - _common_length(self.tokens, tokens)
 
     def _rewind(self, length: int) -> None:
         if length < len(self.tokens) and not self._native.forget(length):

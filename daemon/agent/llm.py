@@ -10,17 +10,28 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from harken.daemon.agent.cache import Cache
 from harken.daemon.agent.chat import ChatMessage, TooLong
+from harken.daemon.agent.draft import likely_opening
 from harken.daemon.agent.native import Native
 from harken.daemon.agent.sampler import FreeSampler, GrammarSampler
 from harken.daemon.agent.template import ChatTemplate
 
-CROWDED = 0.6
-"""History past this share of the context leaves too little for a request, its tools and its reply."""
-ROOMY = 0.3
+CROWDED = 0.2
+"""History may have this share of what the instructions leave. Each token of it slows every later one."""
+ROOMY = 0.1
 """It is then cut to this share. Every cut spoils the cache, so cuts are few and large."""
 LONGEST_TOKEN = 32  # Characters. Text that could not fit even at this rate is not worth tokenizing.
+TURN_TOKENS = 128
+"""Room for these is made while nobody waits."""
+
+TILE = 4
+"""llama.cpp reads this many tokens at a time, so a draft is rounded up to fill the last tile."""
+LEAST_DRAFT = 2
+MOST_ECHOED = 200  # Characters of the request.
+MOST_AFTER_REQUEST = 24  # Tokens of the chat template.
 
 Tokenize = Callable[[Sequence[ChatMessage]], list[int]]
 
@@ -47,9 +58,11 @@ class LanguageModel:
 
     def surplus(self, messages: Sequence[ChatMessage]) -> int:
         """How many messages `prime` drops: the oldest, after the instructions. Mostly none."""
-        if _within(CROWDED * self.context_tokens, self._template.opening, messages):
+        fixed = len(self._template.opening(_without_oldest(messages, len(messages))))
+        room = max(0, self.context_tokens - fixed)
+        if _within(fixed + CROWDED * room, self._template.opening, messages):
             return 0
-        fit = partial(_within, ROOMY * self.context_tokens, self._template.opening)
+        fit = partial(_within, fixed + ROOMY * room, self._template.opening)
         return _first_cut(messages, [*_turns(messages), len(_history(messages))], fit)
 
     def prime(self, messages: Sequence[ChatMessage], cancelled: Callable[[], bool] = _never) -> Iterator[str]:
@@ -60,7 +73,9 @@ class LanguageModel:
         tokens = self._template.opening(_without_oldest(messages, self.surplus(messages)))
         # The last token may join the request's first word, and some models could not take it back.
         tokens = tokens if self.can_rewind else tokens[:-1]
-        yield from self._cache.read(tokens[: self.context_tokens], cancelled, logits=False)
+        self._native.make_room(len(tokens) + TURN_TOKENS)
+        if (yield from self._cache.read(tokens[: self.context_tokens], cancelled)):
+            self._native.make_room(len(tokens) + TURN_TOKENS, no_more=True)
 
     def reply(
         self,
@@ -70,26 +85,58 @@ class LanguageModel:
         *,
         grammar: str = "",
         resumable: bool = False,
+        weigh: Callable[[float], None] | None = None,
     ) -> Iterator[str]:
         """Streams the reply in whole characters, with "" as a sign of life while there is nothing to say.
 
         `cancelled` is asked about a thousand times a batch, so it must be cheap. `grammar` is GBNF.
         A `resumable` reply only yields "" while it is cancelled, and goes on when it no longer is.
+        `weigh` is given the odds that the request ends where it does, once that has been read, and 0 before.
         """
         vocabulary, cache = self._native.vocabulary, self._cache
         tokens = self._prompt(messages, room=self.context_tokens - min(max_tokens, self.context_tokens // 8))
         end = min(len(tokens) + max_tokens, self.context_tokens)
         sampler = GrammarSampler(vocabulary, grammar) if grammar else FreeSampler(vocabulary)
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        speculates = self.can_rewind and not grammar
+        draft = self._draft(messages[-1].text, tokens)[: end - len(tokens) - 1] if speculates else []
+        last_word = self._last_word(messages[-1].text, tokens) if weigh and speculates else []
+        if weigh and last_word:
+            weigh(0)
         while len(tokens) < end:
-            while not (yield from cache.read(tokens, cancelled, logits=True)):
+            scored = [*last_word, *range(len(tokens) - 1, len(tokens) + len(draft))]
+            while not (yield from cache.read([*tokens, *draft], cancelled, scored)):
                 if not resumable:
                     return
                 yield ""
-            if not (chosen := sampler.choose(self._native.logits())[: end - len(tokens)]):
-                return
-            tokens = [*tokens, *chosen]
-            yield decoder.decode(b"".join(map(vocabulary.piece, chosen)))
+            if weigh and last_word:
+                weigh(self._odds_of_ending(last_word.pop()))
+            for guess in (*draft, None):  # The scores after a right guess are there already.
+                if not (chosen := sampler.choose(self._native.logits(len(tokens) - 1))[: end - len(tokens)]):
+                    return
+                tokens = [*tokens, *chosen]
+                yield decoder.decode(b"".join(map(vocabulary.piece, chosen)))
+                if chosen != [guess] or cancelled():
+                    break
+            draft = []
+
+    def _draft(self, request: str, prompt: list[int]) -> list[int]:
+        """Read with the prompt, a token costs a fifth of what writing it does."""
+        unread = self._cache.unread(prompt)
+        count = LEAST_DRAFT + -(unread + LEAST_DRAFT) % TILE
+        return self._native.vocabulary.tokenize(likely_opening(request[:MOST_ECHOED]))[:count]
+
+    def _last_word(self, request: str, prompt: list[int]) -> list[int]:
+        """The position of the request's last token before its punctuation, if that can be found."""
+        ending = self._native.vocabulary.tokenize(request[-MOST_ECHOED:].rstrip(" ?.!"))[-2:]
+        places = range(len(prompt) - 1, max(1, len(prompt) - MOST_AFTER_REQUEST), -1)
+        return [place for place in places if prompt[place - 1 : place + 1] == ending][:1]
+
+    def _odds_of_ending(self, position: int) -> float:
+        vocabulary, logits = self._native.vocabulary, self._native.logits(position)
+        odds = np.exp(logits - logits.max())
+        endings = [vocabulary.eos, *(vocabulary.tokenize(f"x{mark}")[-1] for mark in "?.")]
+        return float(odds[endings].sum() / odds.sum())
 
     def _prompt(self, messages: Sequence[ChatMessage], room: int) -> list[int]:
         """Leaves out old turns only if it must: the request then waits while the rest is read again."""

@@ -8,7 +8,7 @@ import copy
 import ctypes
 import os
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import llama_cpp.llama_cpp as llama
@@ -16,8 +16,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harken.config.errors import HarkenError
+from harken.daemon.agent.threads import Threads
 
 BATCH_TOKENS = 64
+MOST_SCORED = 8
+ROOM_STEP = 256  # llama.cpp rounds a cache up to this.
 ABORTED = 2
 SPECIAL = (
     llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED | llama.LLAMA_TOKEN_ATTR_UNKNOWN
@@ -70,60 +73,59 @@ class Native:
         self.chat_template = (llama.llama_model_chat_template(model, None) or b"").decode(errors="replace")
         self.can_rewind = not (llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model))
         self.context_tokens = min(context_tokens, llama.llama_model_n_ctx_train(model) or context_tokens)
-        self._path, self._model, self._threads = path, model, threads
+        self._model, self._threads, self._batch_start = model, Threads(threads), 0
         self._least_abortable = 2  # One token is soon done, so the foreground does not pay for watching it.
-        self._open()
+        if not self.chat_template:
+            raise HarkenError(f"{path} is not a chat model. Set models.llm to an instruction-tuned one.")
+        self._context = _Context(model, ROOM_STEP)
 
     def fork(self) -> "Native":
         """The same weights, with a sequence and a cache of its own that are freed with it."""
         other = copy.copy(self)
         other._least_abortable = 1
-        other._open()
+        other._context = _Context(self._model, ROOM_STEP)
         return other
 
-    def _open(self) -> None:
-        self._context = _open_context(self._model, self._threads, self.context_tokens)
-        weakref.finalize(self, llama.llama_free, self._context)
-        batch, memory = llama.llama_batch_ext_init(self._context), llama.llama_get_memory(self._context)
-        if batch is None or memory is None or not self.chat_template:
-            raise HarkenError(
-                f"{self._path} is not a chat model. Set models.llm to an instruction-tuned one."
-            )
-        weakref.finalize(self, llama.llama_batch_ext_free, batch)
-        self._batch, self._memory = batch, memory
+    def make_room(self, tokens: int, *, no_more: bool = False) -> None:
+        """llama.cpp takes a cache's whole memory at once, so the cache is moved to one of the size needed."""
+        size = -(-min(tokens, self.context_tokens) // ROOM_STEP) * ROOM_STEP
+        if size > self._context.size or (no_more and size < self._context.size):
+            self._context = self._context.copied_to(_Context(self._model, size))
 
     def evaluate(
-        self,
-        position: int,
-        tokens: Sequence[int],
-        cancelled: Callable[[], bool],
-        *,
-        logits: bool,
+        self, position: int, tokens: Sequence[int], cancelled: Callable[[], bool], scored: Collection[int]
     ) -> bool:
-        """Adds up to `BATCH_TOKENS` to the cache. False if `cancelled` stopped that part way."""
-        llama.llama_batch_ext_clear(self._batch)
-        for offset, token in enumerate(tokens):
-            index = llama.llama_batch_ext_add_token(self._batch, 0, token)
-            llama.llama_batch_ext_set_pos(
-                self._batch, index, ctypes.byref(llama.llama_pos(position + offset))
-            )
-        llama.llama_batch_ext_set_output_logits(self._batch, len(tokens) - 1, logits)
+        """Adds up to `BATCH_TOKENS` to the cache. False if `cancelled` stopped that part way.
+
+        `logits` can then be asked about each position in `scored`, of which there are at most `MOST_SCORED`.
+        """
+        self.make_room(position + len(tokens))
+        context, batch = self._context.handle, self._context.batch
+        llama.llama_batch_ext_clear(batch)
+        for place, token in enumerate(tokens, position):
+            index = llama.llama_batch_ext_add_token(batch, 0, token)
+            llama.llama_batch_ext_set_pos(batch, index, ctypes.byref(llama.llama_pos(place)))
+            llama.llama_batch_ext_set_output_logits(batch, index, place in scored)
+        self._batch_start = position
         # It is asked at each node of the graph. Recurrent state has no undo.
         watch = len(tokens) >= self._least_abortable and self.can_rewind
         abort = llama.ggml_abort_callback(lambda data: cancelled()) if watch else llama.ggml_abort_callback()
-        llama.llama_set_abort_callback(self._context, abort, ctypes.c_void_p())
-        status = llama.llama_process(self._context, llama.LLAMA_PROCESS_TYPE_DECODE, self._batch)
+        llama.llama_set_abort_callback(context, abort, ctypes.c_void_p())
+        with self._threads.at_work() as threads:
+            llama.llama_set_n_threads(context, threads, threads)
+            status = llama.llama_process(context, llama.LLAMA_PROCESS_TYPE_DECODE, batch)
         if status not in (0, ABORTED):
             raise RuntimeError(f"llama_process returned {status}")
         return bool(status == 0)
 
-    def logits(self) -> NDArray[np.float32]:
-        """A view of the next token's scores, which the next `evaluate` overwrites."""
-        return np.ctypeslib.as_array(llama.llama_get_logits_ith(self._context, -1), (self.vocabulary.size,))
+    def logits(self, position: int) -> NDArray[np.float32]:
+        """A view of the scores for the token after this one, which the next `evaluate` spoils."""
+        scores = llama.llama_get_logits_ith(self._context.handle, position - self._batch_start)
+        return np.ctypeslib.as_array(scores, (self.vocabulary.size,))
 
     def forget(self, start: int) -> bool:
         """Removes the tokens from `start` on. False if the model cannot, which is never so for 0."""
-        return bool(llama.llama_memory_seq_rm(self._memory, 0, start, -1))
+        return bool(llama.llama_memory_seq_rm(self._context.memory, 0, start, -1))
 
 
 def _load(path: Path, gpu_layers: int) -> llama.llama_model_p:
@@ -141,15 +143,27 @@ def _load(path: Path, gpu_layers: int) -> llama.llama_model_p:
     return model
 
 
-def _open_context(model: llama.llama_model_p, threads: int, tokens: int) -> llama.llama_context_p:
-    options = llama.llama_context_default_params()
-    options.n_ctx, options.n_seq_max = tokens, 1
-    options.n_batch = options.n_ubatch = BATCH_TOKENS
-    options.n_outputs_max = 1
-    options.n_threads = options.n_threads_batch = threads
-    options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_AUTO
-    options.swa_full = True  # A sliding window could not be rewound.
-    context: llama.llama_context_p | None = llama.llama_init_from_model(model, options)
-    if context is None:
-        raise HarkenError("The language model does not fit in memory. Lower conversation.context_tokens.")
-    return context
+class _Context:
+    def __init__(self, model: llama.llama_model_p, size: int) -> None:
+        options = llama.llama_context_default_params()
+        options.n_ctx, options.n_seq_max = size, 1
+        options.n_batch = options.n_ubatch = BATCH_TOKENS
+        options.n_outputs_max = MOST_SCORED
+        options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_AUTO
+        options.swa_full = True  # A sliding window could not be rewound.
+        handle: llama.llama_context_p | None = llama.llama_init_from_model(model, options)
+        if handle is None:
+            raise HarkenError("The language model does not fit in memory. Lower conversation.context_tokens.")
+        weakref.finalize(self, llama.llama_free, handle)
+        batch, memory = llama.llama_batch_ext_init(handle), llama.llama_get_memory(handle)
+        if batch is None or memory is None:
+            raise HarkenError("That model cannot write text. Set models.llm to an instruction-tuned one.")
+        weakref.finalize(self, llama.llama_batch_ext_free, batch)
+        self.handle, self.batch, self.memory, self.size = handle, batch, memory, size
+
+    def copied_to(self, other: "_Context") -> "_Context":
+        state = (ctypes.c_uint8 * llama.llama_state_seq_get_size(self.handle, 0))()
+        length = llama.llama_state_seq_get_data(self.handle, state, len(state), 0)
+        if not llama.llama_state_seq_set_data(other.handle, state, length, 0):
+            raise RuntimeError("llama.cpp could not move its cache")
+        return other

@@ -3,10 +3,14 @@
 import re
 import unicodedata
 
+AFTER_WHOLE_S = 0.16
+"""Longer than the gaps within fluent speech, which last up to 0.13 s."""
 AFTER_QUESTION_S = 0.25
 AFTER_QUESTION_MARK_S = 0.4
 AFTER_STATEMENT_S = 0.6
 AFTER_FRAGMENT_S = 1.4
+
+WHOLE_ODDS, FRAGMENT_ODDS = 0.15, 0.03
 
 
 def _words(text: str) -> frozenset[str]:
@@ -45,8 +49,13 @@ def _opening(words: list[str]) -> str:
     return next((word for word in words if word not in LEADING), "").partition("'")[0]
 
 
-def pause_needed(text: str, *, complete: bool = False, language: str = "en") -> float:
-    """A question is whole as soon as it stops, while a request often goes on ("... with milk")."""
+def pause_needed(
+    text: str, *, complete: bool = False, odds: float | None = None, language: str = "en"
+) -> float:
+    """A question is whole as soon as it stops, while a request often goes on ("... with milk").
+
+    `complete` is for a command that leaves nothing to add, and `odds` are the model's that it ends here.
+    """
     words = words_in(text)
     if not is_speech(text):
         return AFTER_STATEMENT_S
@@ -58,7 +67,15 @@ def pause_needed(text: str, *, complete: bool = False, language: str = "en") -> 
     if words[-1] in NEVER_LAST or words[-1] in SELDOM_LAST or (opening in ASKING and len(words) < 3):
         return AFTER_FRAGMENT_S
     follow_up = words[0] == "and" and 1 < len(words) <= 4 and text.endswith("?")
-    return AFTER_QUESTION_S if opening in ASKING or follow_up or complete else AFTER_STATEMENT_S
+    if complete:
+        return AFTER_WHOLE_S
+    return _by_odds(odds) if opening in ASKING or follow_up else AFTER_STATEMENT_S
+
+
+def _by_odds(odds: float | None) -> float:
+    if odds is None or FRAGMENT_ODDS <= odds < WHOLE_ODDS:
+        return AFTER_QUESTION_S
+    return AFTER_WHOLE_S if odds >= WHOLE_ODDS else AFTER_STATEMENT_S
 
 
 def _by_punctuation(text: str) -> float:

@@ -1,5 +1,6 @@
 """The language model's process."""
 
+import platform
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -45,6 +46,13 @@ class Piece:
 
 
 @dataclass(frozen=True)
+class Weighed:
+    """How likely it is that the request's words are whole. It is zero while the model is reading them."""
+
+    odds: float
+
+
+@dataclass(frozen=True)
 class Generated:
     pass
 
@@ -84,7 +92,9 @@ class Thought:
 def recipe(model: Model, settings: Settings, cores: Cores) -> Recipe:
     load = partial(LlmEngine, model, settings, cores)
     # By default an OpenMP thread spins for milliseconds, on the core that the one it waits for may need.
-    return Recipe("llm", load, patience=20, niceness=1, fds=cores.fds, env={"GOMP_SPINCOUNT": "5000"})
+    # Either count is about 10 microseconds: only on x86 does a spin hold a slow `pause` instruction.
+    spins = "600" if platform.machine() == "x86_64" else "5000"
+    return Recipe("llm", load, patience=20, niceness=1, fds=cores.fds, env={"GOMP_SPINCOUNT": spins})
 
 
 class LlmEngine:
@@ -134,7 +144,9 @@ class LlmEngine:
     def _reply(self, job: Prompt) -> None:
         chunker = Chunker()  # The speaker's twin, which tells when the voice is about to have work.
         cancelled = self._port.cancelled
-        here = partial(self._llm.reply, job.messages, job.max_tokens, cancelled, grammar=job.grammar)
+        here = partial(
+            self._llm.reply, job.messages, job.max_tokens, cancelled, grammar=job.grammar, weigh=self._weigh
+        )
         try:
             for text in self._link.reply(job, cancelled, here) if self._link else here():
                 if text:
@@ -146,6 +158,9 @@ class LlmEngine:
             self._port.send(Overflowed())
         else:
             self._port.send(Generated())
+
+    def _weigh(self, odds: float) -> None:
+        self._port.send(Weighed(odds))
 
     def _prime(self, job: Prime) -> None:
         messages = (job.instructions, *job.history)

@@ -10,6 +10,7 @@ from harken.daemon.agent.chat import INSTRUCTIONS, ChatMessage, TooLong
 from harken.daemon.agent.llm import LanguageModel
 from harken.daemon.agent.native import Native
 from harken.daemon.agent.sampler import BadGrammar
+from harken.daemon.speech.endpoint import FRAGMENT_ODDS, WHOLE_ODDS
 
 
 def conversation(*texts, instructions=INSTRUCTIONS):
@@ -54,13 +55,46 @@ def test_a_primed_request_pays_only_for_its_own_tokens(llm, evaluated):
     assert evaluated == [11]  # Five of the question, and six that close it and open the reply.
 
 
+def test_an_answer_that_echoes_the_question_begins_in_the_batch_that_reads_it(llm, evaluated):
+    list(llm.prime(conversation()))
+    evaluated.clear()
+    assert answer(llm, "What is the capital of Peru?", max_tokens=4) == "The capital of Peru"
+    assert len(evaluated) == 1
+
+
+@pytest.mark.parametrize("question", ["Where is Lima?", "Who painted the Mona Lisa?", "How do bees fly?"])
+def test_a_draft_right_or_wrong_changes_no_answer(llm, monkeypatch, question):
+    drafted = answer(llm, question, max_tokens=6)
+    monkeypatch.setattr("harken.daemon.agent.llm.likely_opening", lambda _: "")
+    assert answer(llm, question, max_tokens=6) == drafted
+
+
+@pytest.mark.parametrize("mark", ["?", ".", ""])
+def test_it_tells_a_whole_question_from_the_start_of_one_whatever_the_punctuation(llm, mark):
+    whole, start = [], []
+    answer(llm, f"What is the highest mountain in Wales{mark}", max_tokens=1, weigh=whole.append)
+    answer(llm, f"What is the highest{mark}", max_tokens=1, weigh=start.append)
+    assert start[-1] < FRAGMENT_ODDS < WHOLE_ODDS < whole[-1]
+
+
+def test_the_cache_grows_for_a_long_request_and_shrinks_again_without_being_read_anew(llm, evaluated):
+    list(llm.prime(conversation()))
+    evaluated.clear()
+    assert "Rome" in answer(llm, "Talk.", "word " * 300, "What is the capital of Italy?")
+    assert sum(evaluated) < 350
+    evaluated.clear()
+    list(llm.prime(conversation()))
+    assert "Oslo" in answer(llm, "What is the capital of Norway?")
+    assert sum(evaluated) < 30
+
+
 def test_a_discarded_guess_leaves_no_trace(llm, evaluated):
     guess = llm.reply(conversation("What is the capital of"), 30)
     next(filter(None, guess))
     guess.close()
     evaluated.clear()
     assert "Lisbon" in answer(llm, "What is the capital of Portugal?")
-    assert evaluated[0] < 10
+    assert evaluated[0] < 16  # With the draft.
 
 
 def test_a_long_prompt_shows_signs_of_life_and_stops_within_a_batch(llm, evaluated):
@@ -92,7 +126,7 @@ def test_a_second_sequence_neither_evicts_nor_disturbs_the_first(llm, evaluated)
 
 def test_a_resumable_reply_that_is_stopped_within_batches_and_tokens_comes_out_whole(llm):
     polls = count(1)
-    stops = (300, 2500, 4000, 5500)
+    stops = (300, 1500, 2200, 2900)
     request = conversation("What is the capital of Japan?", instructions="Be brief.")
     pieces = list(llm.fork().reply(request, 12, lambda: next(polls) in stops, resumable=True))
     assert next(polls) > stops[-1]
@@ -124,7 +158,7 @@ def test_old_turns_go_in_one_large_step_and_then_none(llm):
     dropped = llm.surplus(conversation(*turns))
     assert dropped % 2 == 0
     assert len(turns) // 2 < dropped < len(turns)
-    assert llm.surplus(conversation(*turns[dropped:], *turns[:10])) == 0
+    assert llm.surplus(conversation(*turns[dropped:], *turns[:4])) == 0
 
 
 def test_priming_drops_the_turns_that_it_reports(llm, evaluated):

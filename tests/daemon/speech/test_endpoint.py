@@ -1,7 +1,13 @@
 import pytest
 from hypothesis import given, strategies
 
-from harken.daemon.speech.endpoint import AFTER_FRAGMENT_S, AFTER_QUESTION_S, is_speech, pause_needed
+from harken.daemon.speech.endpoint import (
+    AFTER_FRAGMENT_S,
+    AFTER_QUESTION_S,
+    AFTER_WHOLE_S,
+    is_speech,
+    pause_needed,
+)
 
 
 @pytest.mark.parametrize(
@@ -12,8 +18,14 @@ def test_a_pause_for_thought_is_waited_out(text):
 
 
 def test_a_question_and_a_complete_command_end_soonest():
-    assert pause_needed("Where is Lima?") == pause_needed("Stop.", complete=True) == AFTER_QUESTION_S
-    assert pause_needed("Add milk to the list.") > AFTER_QUESTION_S
+    assert pause_needed("Where is Lima?", odds=0.9) == pause_needed("Stop.", complete=True) == AFTER_WHOLE_S
+    assert pause_needed("Add milk to the list.", odds=0.9) > AFTER_QUESTION_S
+
+
+def test_a_question_waits_the_longer_the_less_whole_it_seems():
+    likely, unknown, unlikely = (pause_needed("Which is the largest?", odds=odds) for odds in (0.5, None, 0))
+
+    assert likely < unknown < 0.5 < unlikely
 
 
 def test_in_another_language_only_punctuation_counts():

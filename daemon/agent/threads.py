@@ -1,0 +1,27 @@
+"""How many threads the language model uses. They wait for each other, so two on a core lose to one."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+CROWDED = 0.65
+"""Threads that ran for less than this share of the time did not have a core each."""
+RETRY_S = 1
+
+
+class Threads:
+    def __init__(self, most: int) -> None:
+        self._most = self._fewer = most
+        self._crowded_until = 0.0
+
+    @contextmanager
+    def at_work(self) -> Iterator[int]:
+        began, used = time.monotonic(), time.process_time()
+        if began < self._crowded_until:
+            yield self._fewer
+            return
+        yield self._most
+        ended = time.monotonic()
+        cores = (time.process_time() - used) / (ended - began)
+        if cores < CROWDED * self._most:
+            self._fewer, self._crowded_until = max(1, round(cores)), ended + RETRY_S
