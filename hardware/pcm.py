@@ -1,5 +1,6 @@
 """Between a card's own format and the mono samples that Harken works in."""
 
+import os
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,9 @@ from numpy.typing import NDArray
 
 from harken.config.errors import HarkenError
 from harken.hardware.card import Format
+
+# soxr holds samples back until it has a block. Its least, 2 ** 8, halves that wait to 5 ms.
+os.environ["SOXR_MIN_DFT_SIZE"] = "8"
 
 LOUDNESS_CURVE = 1.5
 """Makes equal steps of volume sound roughly equal."""
@@ -51,10 +55,20 @@ def to_pcm(samples: NDArray[np.floating]) -> bytes:
     return samples.clip(-32_768, 32_767).astype(np.int16).tobytes()
 
 
+class Upmix:
+    """Turns a 16-bit mono sound into the card's format. Given in pieces, it has no click between them."""
+
+    def __init__(self, rate: int, target: Format) -> None:
+        self._target = target
+        self._resampler = soxr.ResampleStream(rate, target.rate, 1, dtype="int16", quality="MQ")
+
+    def __call__(self, pcm: bytes, volume: int = 100, *, last: bool = True) -> bytes:
+        samples = self._resampler.resample_chunk(np.frombuffer(pcm, np.int16), last)
+        samples = (samples * np.float32((volume / 100) ** LOUDNESS_CURVE)).astype(np.int16)
+        if self._target.sample == "int32":
+            samples = samples.astype(np.int32) << 16
+        return bytes(np.repeat(samples, self._target.channels))
+
+
 def upmix(pcm: bytes, rate: int, target: Format, volume: int = 100) -> bytes:
-    """Turns a whole 16-bit mono sound into the card's format."""
-    samples = soxr.resample(np.frombuffer(pcm, np.int16), rate, target.rate, quality="MQ")
-    samples = (samples * np.float32((volume / 100) ** LOUDNESS_CURVE)).astype(np.int16)
-    if target.sample == "int32":
-        samples = samples.astype(np.int32) << 16
-    return bytes(np.repeat(samples, target.channels))
+    return Upmix(rate, target)(pcm, volume)

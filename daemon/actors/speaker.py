@@ -56,8 +56,8 @@ class Speaker(Actor):
     def keep_clip(self, sound: voice.Synthesized) -> None:
         script = self._script
         if script.synthesizing:  # Else the script was cut short while this was in the mailbox.
-            clip = card.Clip(sound.start, sound.end, sound.rate, self.envelope.turn)
-            script.ready.append((script.synthesizing.popleft(), clip))
+            clip = card.Clip(sound.start, sound.end, sound.rate, self.envelope.turn, sound.last)
+            script.keep(clip)
             self.send(session.Reached("first_audio"))
 
     def play(self, _: object) -> None:

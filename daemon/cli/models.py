@@ -9,7 +9,7 @@ from harken.config.catalogue import Role, catalogue, kind_of, nearest_name
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon.cli.options import with_settings
-from harken.daemon.models import store
+from harken.daemon.models import halves, store
 
 
 class Models(click.Group):
@@ -62,6 +62,8 @@ def download(settings: Settings, names: tuple[str, ...]) -> None:
     for role, setting in [_named(settings, name) for name in names] or _in_use(settings):
         try:
             model = store.repair(store.locate(role, setting))
+            if role == "voice":
+                halves.halves_of(model.path)  # Else the first start would do it.
             state = "is ready" if model.source else "is there. Only you can check or replace a path"
             click.echo(f"{role}: {model.name} {state}")
         except HarkenError as error:  # One model that cannot be had should not cost the others.

@@ -1,7 +1,7 @@
 """Cuts a stream of text into pieces to speak: a short one first, for speed, and then clauses."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 WORD_LIMITS = (3, 8, 16, 35)
 """For the first chunk, the second and so on. Each buys the time in which to make a longer one."""
@@ -28,6 +28,7 @@ class Chunk:
     pause_before: float = 0
     goes_on: bool = False
     """It stops in the middle of a clause."""
+    first: bool = field(default=False, compare=False)
 
 
 class Chunker:
@@ -46,7 +47,7 @@ class Chunker:
         return chunks
 
     def _take(self, end: int, pause_after: float) -> Chunk:
-        chunk = Chunk(self._text[:end], self._pause, goes_on=not pause_after)
+        chunk = Chunk(self._text[:end], self._pause, goes_on=not pause_after, first=not self._count)
         self._text, self._pause = self._text[end:], pause_after
         self._count += 1
         return chunk

@@ -37,6 +37,10 @@ class Script:
         self.synthesizing.append(self.written.popleft())
         return self.synthesizing[-1]
 
+    def keep(self, clip: Clip) -> None:
+        """The start of a chunk is too short to count as a word."""
+        self.ready.append((self.synthesizing.popleft() if clip.last else Chunk(""), clip))
+
     def cut_short(self) -> None:
         """Nothing more is synthesised, not even text that is still to come."""
         self.whole = False

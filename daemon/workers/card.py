@@ -18,6 +18,7 @@ from harken.hardware.tape import Tape
 
 if TYPE_CHECKING:
     from harken.daemon.speech.pickup import Pickup
+    from harken.hardware.pcm import Upmix
 
 FLOW_REPORT_S = 0.4
 INTAKE_BUFFERS = 200
@@ -32,6 +33,8 @@ class Clip:
     end: int
     rate: int
     turn: int
+    last: bool = True
+    """If not, the clip that starts where this one ends carries on the same sound."""
 
     @property
     def seconds(self) -> float:
@@ -122,6 +125,7 @@ class CardEngine:
         self._mix = Mix(0, 0)
         self._ring: Callable[[bytes], bytes] | None = None
         self._chime = b""
+        self._unfinished: dict[tuple[int, int], Upmix] = {}
         self._pickup: Pickup | None = None
         self._pumping: Thread | None = None
 
@@ -132,7 +136,9 @@ class CardEngine:
         playback = self._connection.playback
         match job:
             case Clip(start, end, rate):
-                sound = self._pcm.upmix(self._voice.read(start, end), rate, playback, self._mix.speech)
+                upmix = self._unfinished.get((job.turn, start)) or self._pcm.Upmix(rate, playback)
+                sound = upmix(self._voice.read(start, end), self._mix.speech, last=job.last)
+                self._unfinished = {} if job.last else {(job.turn, end): upmix}
                 self._playout.add(sound, self._port.job, job)
             case Mix(_, ring):
                 if ring != self._mix.ring:
@@ -158,7 +164,7 @@ class CardEngine:
 
     def _open(self, microphone: bool) -> None:
         self._pumping = self._pickup = self._ring = None
-        self._intake, self._mix = Intake(INTAKE_BUFFERS), Mix(0, 0)
+        self._intake, self._mix, self._unfinished = Intake(INTAKE_BUFFERS), Mix(0, 0), {}
         try:
             self._connection = opened = self._card.open(self._intake.put if microphone else None, self._fill)
             self._pickup = self._new_pickup(opened.capture, opened.playback) if opened.capture else None

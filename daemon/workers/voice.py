@@ -1,5 +1,6 @@
 """The voice's process: a chunk of text in, a clip on the voice's tape out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -49,6 +50,8 @@ class Synthesized:
     start: int
     end: int
     rate: int
+    last: bool = True
+    """Of its chunk. If not, the rest follows on the tape."""
 
 
 def recipe(model: Model, threads: int, tape: Tape, cores: Cores, links: Links) -> Recipe:
@@ -80,19 +83,24 @@ class VoiceEngine:
             return
         # A comma keeps the pitch from falling as it would at the end of a sentence.
         text = f"{job.chunk.text.rstrip()}," if job.chunk.goes_on else job.chunk.text
-        pcm = self._speak(voice, text, job)[: SLOT_SAMPLES * SAMPLE_BYTES]
         start = job.slot % SLOTS * SLOT_SAMPLES
-        self._tape.write(start, pcm)
-        self._port.send(Synthesized(start, start + len(pcm) // SAMPLE_BYTES, voice.rate))
+        limit = start + SLOT_SAMPLES
+        for pcm, last in self._speak(voice, text, job):
+            end = min(limit, start + len(pcm) // SAMPLE_BYTES)
+            self._tape.write(start, pcm[: (end - start) * SAMPLE_BYTES])
+            self._port.send(Synthesized(start, end, voice.rate, last))
+            start = end
 
-    def _speak(self, voice: "Voice", text: str, job: Synthesize) -> bytes:
+    def _speak(self, voice: "Voice", text: str, job: Synthesize) -> Iterator[tuple[bytes, bool]]:
         """A server stands in for the usual voice only, so that an agent keeps its own."""
         pause, cancelled = job.chunk.pause_before, self._port.cancelled
         link = self._link if job.voice in (None, self._usual) else None
         if link and (sound := link.speak(voice.spell(text), voice.rate, cancelled)) is not None:
-            return voice.join([sound], pause)
+            yield voice.join([sound], pause), True
+            return
         with self._cores.claimed():
-            return b"" if cancelled() else voice.speak(text, pause)
+            if not cancelled():
+                yield from voice.speak_soon(text) if job.chunk.first else [(voice.speak(text, pause), True)]
 
     def _load(self, model: Model) -> "Voice":
         """Keeps the usual voice and the latest other one."""

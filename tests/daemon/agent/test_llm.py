@@ -126,7 +126,7 @@ def test_a_second_sequence_neither_evicts_nor_disturbs_the_first(llm, evaluated)
 
 def test_a_resumable_reply_that_is_stopped_within_batches_and_tokens_comes_out_whole(llm):
     polls = count(1)
-    stops = (300, 1500, 2200, 2900)
+    stops = (300, 1200, 1700, 2200)
     request = conversation("What is the capital of Japan?", instructions="Be brief.")
     pieces = list(llm.fork().reply(request, 12, lambda: next(polls) in stops, resumable=True))
     assert next(polls) > stops[-1]

@@ -57,7 +57,7 @@ def test_a_subagent_stops_within_its_prompt_evicts_nothing_goes_on_and_gives_its
     port.patience = float("inf")
     engine.work(front)
     assert "Tokyo" in "".join(each.text for each in port.results if isinstance(each, Piece))
-    assert {size for _, size, _ in batches} == {1}
+    assert max(size for _, size, _ in batches) < 16  # From the last word on, for its odds and the draft.
 
     engine.work(back)
     assert isinstance(port.results[-1], Pondered)
