@@ -2,11 +2,10 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from harken.config.commands import Words, slots_in
-from harken.config.outputs import require_distinct
-from harken.config.section import Section
+from harken.config.section import Section, distinct
 
 
 class DeviceHealth(Section):
@@ -45,9 +44,4 @@ class Watcher(Section):
         return self
 
 
-def _distinct(watchers: tuple[Watcher, ...]) -> tuple[Watcher, ...]:
-    require_distinct(watchers, "name")
-    return watchers
-
-
-Watchers = Annotated[tuple[Watcher, ...], Field(max_length=50), AfterValidator(_distinct)]
+Watchers = Annotated[tuple[Watcher, ...], Field(max_length=50), distinct("name")]

@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
-from harken.config.outputs import require_distinct
-from harken.config.section import Section
+from harken.config.section import Section, distinct
 
 # `{{word}}` is a literal `{word}`, which awk and find need.
 _SLOT = re.compile(r"\{(\{\w+\})\}|\{(\w+)\}")
@@ -81,9 +80,4 @@ class Command(Section):
         return self
 
 
-def _distinct(commands: tuple[Command, ...]) -> tuple[Command, ...]:
-    require_distinct(commands, "name")
-    return commands
-
-
-Commands = Annotated[tuple[Command, ...], Field(max_length=1000), AfterValidator(_distinct)]
+Commands = Annotated[tuple[Command, ...], Field(max_length=1000), distinct("name")]

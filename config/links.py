@@ -8,8 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from harken.config.commands import Words
-from harken.config.outputs import require_distinct
-from harken.config.section import Section
+from harken.config.section import Section, distinct
 
 WORD = r"^[A-Za-z][A-Za-z0-9_-]{0,39}$"
 
@@ -126,11 +125,6 @@ class Mqtt(Section):
         return self
 
 
-def _distinct(servers: tuple[McpServer, ...]) -> tuple[McpServer, ...]:
-    require_distinct(servers, "name")
-    return servers
-
-
 class Links(Section):
     room: str = Field(default="", max_length=60)
     """The room that this device stands in: an area in Home Assistant, and where announcements find it."""
@@ -139,4 +133,4 @@ class Links(Section):
     speech: WyomingServer | None = None
     voice: WyomingServer | None = None
     mqtt: Mqtt | None = None
-    mcp: Annotated[tuple[McpServer, ...], AfterValidator(_distinct)] = ()
+    mcp: Annotated[tuple[McpServer, ...], distinct("name")] = ()

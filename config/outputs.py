@@ -1,11 +1,10 @@
 """`[[outputs]]`: GPIO pins that can be switched by name."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, model_validator
 
-from harken.config.section import Section
+from harken.config.section import Section, distinct
 
 
 class Output(Section):
@@ -29,18 +28,7 @@ class Output(Section):
         return self
 
 
-def require_distinct(tables: Sequence[Section], key: str) -> None:
-    seen = set()
-    for table in tables:
-        value = getattr(table, key)
-        if value in seen:
-            raise ValueError(f"two of them have the {key} {value}; change one")
-        seen.add(value)
-
-
-def _distinct(outputs: tuple[Output, ...], settings: ValidationInfo) -> tuple[Output, ...]:
-    require_distinct(outputs, "name")
-    require_distinct(outputs, "pin")
+def _on_free_pins(outputs: tuple[Output, ...], settings: ValidationInfo) -> tuple[Output, ...]:
     # Driving the button's pin would short it to ground at a press.
     for key, pin in settings.data.get("gpio", ()):
         if type(pin) is int and any(output.pin == pin for output in outputs):
@@ -48,4 +36,4 @@ def _distinct(outputs: tuple[Output, ...], settings: ValidationInfo) -> tuple[Ou
     return outputs
 
 
-Outputs = Annotated[tuple[Output, ...], AfterValidator(_distinct)]
+Outputs = Annotated[tuple[Output, ...], distinct("name"), distinct("pin"), AfterValidator(_on_free_pins)]

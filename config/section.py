@@ -1,6 +1,8 @@
 """The base of every table in the configuration file."""
 
-from pydantic import BaseModel, ConfigDict
+from collections import Counter
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 
 class Section(BaseModel):
@@ -14,3 +16,15 @@ class Section(BaseModel):
         allow_inf_nan=False,
         defer_build=True,
     )
+
+
+def distinct(key: str) -> AfterValidator:
+    """For a list of tables, no two of which may have the same value at `key`."""
+
+    def check(tables: tuple[Section, ...]) -> tuple[Section, ...]:
+        for value, count in Counter(getattr(table, key) for table in tables).most_common(1):
+            if count > 1:
+                raise ValueError(f"two of them have the {key} {value}; change one")
+        return tables
+
+    return AfterValidator(check)

@@ -2,11 +2,10 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from harken.config.commands import Words, slots_in
-from harken.config.outputs import require_distinct
-from harken.config.section import Section
+from harken.config.section import Section, distinct
 
 
 class Task(Section):
@@ -37,9 +36,4 @@ class Task(Section):
         return self
 
 
-def _distinct(tasks: tuple[Task, ...]) -> tuple[Task, ...]:
-    require_distinct(tasks, "name")
-    return tasks
-
-
-Tasks = Annotated[tuple[Task, ...], Field(max_length=100), AfterValidator(_distinct)]
+Tasks = Annotated[tuple[Task, ...], Field(max_length=100), distinct("name")]

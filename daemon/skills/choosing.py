@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from difflib import SequenceMatcher
 from typing import TypeVar
+
+from rapidfuzz import fuzz
 
 from harken.config.replies import say
 from harken.daemon.agenda import phrases
@@ -13,7 +14,7 @@ from harken.daemon.agent.tool import Clarify
 T = TypeVar("T")
 
 MOST_CHOICES_SAID = 4
-NEAR_SPELLING = 0.85
+NEAR_SPELLING = 85
 FILLERS = frozenset(["a", "an", "the", "my", "some", "to", "about"])
 
 
@@ -31,19 +32,17 @@ def essence(text: str) -> tuple[str, ...]:
 def called(said: str, things: Sequence[T], name_of: Callable[[T], str]) -> list[T]:
     """The best matches: by the whole name, else by some of its words, else by near spelling."""
     wanted = essence(said)
-    spelling = SequenceMatcher(b="".join(wanted))
-
-    def is_near(words: tuple[str, ...]) -> bool:
-        spelling.set_seq1("".join(words))
-        return spelling.quick_ratio() >= NEAR_SPELLING and spelling.ratio() >= NEAR_SPELLING
-
     named = [(thing, essence(name_of(thing))) for thing in things if name_of(thing)]
     return (
         [thing for thing, _ in named if name_of(thing).casefold() == said.casefold()]
         or [thing for thing, words in named if "".join(words) == "".join(wanted)]
         or [thing for thing, words in named if set(wanted) <= set(words)]
-        or [thing for thing, words in named if _marks(words) == _marks(wanted) and is_near(words)]
+        or [thing for thing, words in named if _is_near(words, wanted)]
     )
+
+
+def _is_near(words: tuple[str, ...], others: tuple[str, ...]) -> bool:
+    return _marks(words) == _marks(others) and fuzz.ratio("".join(words), "".join(others)) >= NEAR_SPELLING
 
 
 def _marks(words: tuple[str, ...]) -> list[str]:

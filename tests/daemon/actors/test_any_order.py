@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from harken import Pause, Question, Think, Unanswered
 from harken.daemon.workers import card
+from tests.daemon.actors.engines import WAKE_WORD
 from tests.daemon.actors.errands import errands
-from tests.daemon.actors.world import WAKE_WORD
 
 REQUESTS = ["Why is the sky blue?", "Set a timer.", "Set a timer for two seconds.", "Stop.", "You."]
 REQUESTS += ["Plan my trip.", "Talk to the chef.", "Go back.", "Yes."]

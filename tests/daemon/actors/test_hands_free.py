@@ -3,7 +3,8 @@
 import pytest
 
 from harken.daemon.workers import card
-from tests.daemon.actors.world import LONG_ANSWER, World
+from tests.daemon.actors.engines import LONG_ANSWER
+from tests.daemon.actors.world import World
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Speaking unasked."""
 
-from tests.daemon.actors.world import LONG_ANSWER, World
+from tests.daemon.actors.engines import LONG_ANSWER
+from tests.daemon.actors.world import World
 
 QUESTION = "Why is the sky blue?"
 

@@ -3,7 +3,8 @@
 import pytest
 
 from harken.daemon.actors import listener, reactor, speaker
-from tests.daemon.actors.world import LONG_ANSWER, World
+from tests.daemon.actors.engines import LONG_ANSWER
+from tests.daemon.actors.world import World
 
 QUESTION = "Why is the sky blue?"
 
