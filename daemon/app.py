@@ -15,6 +15,7 @@ from harken.daemon.actors import (
     host,
     links,
     listener,
+    mender,
     notifier,
     panel,
     reactor,
@@ -46,6 +47,7 @@ log = logging.getLogger(__name__)
 # They stop in reverse, so nothing new comes in while the rest wind down.
 ACTORS = (
     host.Host,
+    mender.Mender,
     agents.Agents,
     transport.Transport,
     speaker.Speaker,

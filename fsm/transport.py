@@ -19,6 +19,7 @@ TRANSPORT = Table(
         Row("muted", "Flowing", "muted"),
         Row(f"connecting {UP}", "Timeout", "reconnecting", "drop answer_clients"),
         Row(f"connecting {UP}", "JobFailed", "reconnecting", "drop answer_clients"),
+        Row(UP, "Health", "reconnecting", "let_go", when="lost_worker"),
         Row("reconnecting", "Timeout", "connecting", "connect"),
         # Muting opens the card again without its microphone, so that nothing is captured at all.
         Row(ANY, "Mute", STAY, "keep_client answer_clients", when="changes_nothing"),
@@ -33,6 +34,6 @@ TRANSPORT = Table(
         Row(DOWN, "SetVolume", STAY, "note_volume"),
         Row(DOWN, "Attention", STAY, "note_ringing"),
         Row(DOWN, "Play", STAY, "refuse"),
-        *(Row(ANY, event) for event in ["Cancel", "Flowing", "Passed", "JobFailed", *SOUNDS]),
+        *(Row(ANY, event) for event in ["Cancel", "Flowing", "Passed", "JobFailed", "Health", *SOUNDS]),
     ],
 )

@@ -38,7 +38,7 @@ class Mute(Awaited):
 
 class Transport(Actor):
     table = TRANSPORT
-    subscriptions = (SetVolume, Attention)
+    subscriptions = (SetVolume, Attention, Health)
     parts = (PART,)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
@@ -90,8 +90,14 @@ class Transport(Actor):
 
     def drop(self, _: object) -> None:
         """A new process is the one cure for a hang, a spin and a stale list of devices alike."""
-        self.cut_off(None)
         self._card.replace()
+        self.let_go(None)
+
+    def lost_worker(self, health: Health) -> bool:
+        return health.part == self._card.name and bool(health.problem)
+
+    def let_go(self, _: object) -> None:
+        self.cut_off(None)
         self.report(card.NotOpened(STALLED))
 
     def cut_off(self, _: object) -> None:

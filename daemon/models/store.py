@@ -1,6 +1,7 @@
 """Turns a setting into a model on the disk. Only `fetch` and `repair` ever use the network."""
 
 import fcntl
+import glob
 import re
 import shutil
 import sys
@@ -59,6 +60,16 @@ def is_sound(model: Model) -> bool:
         files = model.source.files.items()
         return is_present(model) and all(manifest.sha256(model.path / name) == pin for name, pin in files)
     return manifest.matches(_folder(model.source), read_all=True)
+
+
+def stamp(model: Model) -> object:
+    """Differs once any of its files has been changed or replaced. It reads none of them."""
+    path = model.path
+    try:
+        files = sorted([*path.parent.glob(f"{glob.escape(path.name)}*"), *path.glob("*")])
+        return [(stat.st_ino, stat.st_ctime_ns) for stat in map(Path.stat, files)]
+    except OSError:
+        return []
 
 
 def fetch(model: Model) -> Model:

@@ -107,7 +107,7 @@ class Cell:
             case Reload(part):
                 for pool in self.pools:
                     if pool.name == part:
-                        pool.replace()
+                        pool.reload()
             case _ if not (self.actor and self.actor.receive(envelope)):
                 self.system.bury(self.name, envelope, "unhandled")
 

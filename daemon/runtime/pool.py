@@ -63,6 +63,10 @@ class Pool:
         for worker in self._workers:
             worker.kill()
 
+    def reload(self) -> None:
+        for worker in self._workers:
+            worker.reload()
+
     def renew(self, recipe: Recipe) -> None:
         """Loads new workers beside these, which serve until the first of those is ready. No job is lost."""
 

@@ -73,14 +73,20 @@ class Worker:
             if not self._write(Signal.CANCEL, through):
                 self.kill()
 
+    def reload(self) -> None:
+        """One that could not load tries again without waiting."""
+        if self._loadable:
+            self.kill()
+        else:
+            self._hurried.set()
+
     def kill(self) -> None:
-        """Another takes its place at once, even if the last one could not load."""
-        self._hurried.set()
         if process := self._process:
             process.kill()
 
     def close(self) -> None:
         self._closed.set()
+        self._hurried.set()
         self.kill()
 
     def _write(self, signal: Signal, number: int, payload: object = None) -> bool:

@@ -10,13 +10,22 @@ from pathlib import Path
 from typing import TypeVar
 
 from harken.daemon.agent.tool import Refusal
-from harken.daemon.storage.files import Files, NewerSchemaError, is_damage, result_code, shipped_migrations
+from harken.daemon.storage.files import (
+    DamagedError,
+    Files,
+    NewerSchemaError,
+    is_damage,
+    result_code,
+    shipped_migrations,
+)
+from harken.daemon.storage.shadow import Shadow
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 FILE_NAME = "harken.db"
+READ_PATIENCE_S = 0.02
 
 FULL = "my storage is full"
 READ_ONLY = "my storage is read-only"
@@ -70,12 +79,27 @@ class Database:
         self._watchers: list[Callable[[], None]] = []
         self._news: list[str] = []
         self._db = self._files.in_memory(None)
+        self._shadow = Shadow(self._db)
         self._stand_in_replaces_file = False
+        self._copy_lags = False
         try:
             self._open()
         except _FAULTS as error:
             self._stand_in(_cause_of(error))
             self._news.append(f"I can't save timers, alarms or lists, because {self.problem}.")
+
+    @property
+    def needs_mending(self) -> bool:
+        return bool(self.problem) or self._copy_lags
+
+    def mend(self) -> None:
+        """Saves what only memory holds, and brings the copy up to date, if the disk now allows it."""
+        with self._lock, suppress(StorageError):
+            if self.problem:
+                self._return_to_file()
+                self._tell_watchers()
+            if self._copy_lags:
+                self._keep_copies(forgetting=False)
 
     def watch(self, changed: Callable[[], None]) -> None:
         """Calls `changed` after every write, on the writer's thread. It must not block."""
@@ -88,14 +112,20 @@ class Database:
         return news
 
     def rows(self, query: str, *values: object) -> list[sqlite3.Row]:
-        with self._lock:
-            if self._db.in_transaction:
-                return self._db.execute(query, values).fetchall()
-            try:
-                return self._db.execute(query, values).fetchall()
-            except _FAULTS as error:
-                self._recover(error)
-                return self._db.execute(query, values).fetchall()
+        """It never waits for another thread's write, which on a worn card can take seconds."""
+        if not self._lock.acquire(timeout=READ_PATIENCE_S):
+            return self._shadow.rows(query, values)
+        is_writing = False
+        try:
+            is_writing = self._db.in_transaction
+            return self._db.execute(query, values).fetchall()
+        except _FAULTS as error:
+            if is_writing:
+                raise
+            self._recover(error)
+            return self._db.execute(query, values).fetchall()
+        finally:
+            self._lock.release()
 
     @contextmanager
     def write(self, *, forgetting: bool = False) -> Iterator[sqlite3.Connection]:
@@ -107,6 +137,8 @@ class Database:
             if self._db.in_transaction:
                 yield self._db
                 return
+            if not self.problem and self._files.has_gone_bad():
+                self._recover(DamagedError())
             if self.problem:
                 self._return_to_file()
             try:
@@ -138,6 +170,7 @@ class Database:
         with self._db as db:
             db.execute("BEGIN IMMEDIATE")
             yield db
+        self._shadow.catch_up()
 
     def _tell_watchers(self) -> None:
         for changed in self._watchers:
@@ -149,8 +182,11 @@ class Database:
             if forgetting:
                 self._files.forget_deleted(self._db)
             self._files.refresh_copy(self._db)
+            self._copy_lags = False
         except _FAULTS as error:
-            log.warning("No copy made: %s", _cause_of(error), extra={"HARKEN_EVENT": "storage.no_copy"})
+            if not self._copy_lags:
+                log.warning("No copy made: %s", _cause_of(error), extra={"HARKEN_EVENT": "storage.no_copy"})
+            self._copy_lags = True
             if forgetting:
                 with suppress(OSError):
                     self._files.copy.unlink()
@@ -208,6 +244,7 @@ class Database:
             raise StorageError(self.problem) from None
 
     def _use(self, db: sqlite3.Connection, problem: str = "") -> None:
+        self._shadow = Shadow(db)
         self._db.close()
         self._db = db
         if problem:

@@ -89,7 +89,7 @@ class Files:
             db.execute("PRAGMA journal_mode = TRUNCATE")
             db.execute("PRAGMA synchronous = FULL")
             self._migrate(db, back_up=True)
-            mirror.note_changes(db, self._changes)
+            mirror.note_changes(db, self._changes, "copy")
             self._copy_lacks_only_changes = False  # A crash may have come between the two.
         except BaseException:
             db.close()
@@ -134,7 +134,15 @@ class Files:
         return True
 
     def copy_is_behind(self) -> bool:
-        return not self.copy.exists() or self.copy.stat().st_mtime_ns < self.main.stat().st_mtime_ns
+        """Or missing, or damaged."""
+        return self._is_damaged(self.copy) or self.copy.stat().st_mtime_ns < self.main.stat().st_mtime_ns
+
+    def has_gone_bad(self) -> bool:
+        """An open connection's cache hides damage. A large file is checked only when it is opened."""
+        with suppress(OSError):
+            if self.main.stat().st_size > SMALL_BYTES:
+                return False
+        return self._is_damaged(self.main)
 
     def refresh_copy(self, db: sqlite3.Connection) -> None:
         """A small database is copied whole, which also mends a copy that has gone bad."""
@@ -160,6 +168,14 @@ class Files:
             mirror.replay(db, self._changes, copy)
             return True
         return False
+
+    def _is_damaged(self, file: Path) -> bool:
+        try:
+            with closing(connect(file.resolve(strict=True))) as db:
+                self._check(db)
+                return version_of(db) == 0
+        except (OSError, sqlite3.DatabaseError, NewerSchemaError) as error:
+            return isinstance(error, FileNotFoundError) or is_damage(error)
 
     def _beside(self, ending: str) -> Path:
         return self.main.with_name(self.main.name + ending)

@@ -1,4 +1,4 @@
-"""Keeps the copy of a large database up to date a row at a time, so that a write costs what it changes."""
+"""Keeps copies of the database up to date a row at a time, so that a write costs what it changes."""
 
 import sqlite3
 
@@ -8,16 +8,16 @@ Changes = set[tuple[str, int]]
 """Rows, by table and rowid."""
 
 
-def note_changes(db: sqlite3.Connection, changes: Changes) -> None:
+def note_changes(db: sqlite3.Connection, changes: Changes, name: str) -> None:
     """From now on, `db` adds each row that it touches to `changes`. Nothing of this is in the file."""
     db.execute("PRAGMA temp_store = MEMORY")
     db.execute("PRAGMA recursive_triggers = ON")  # Or the rows that REPLACE deletes would go unnoted.
-    db.create_function("note_change", 2, lambda table, row: changes.add((table, row)))
+    db.create_function(f"note_{name}", 2, lambda table, row: changes.add((table, row)))
     for (table,) in db.execute(TABLES).fetchall():
         for action, row in (("INSERT", "new"), ("UPDATE", "new"), ("DELETE", "old")):
             db.execute(
-                f'CREATE TEMP TRIGGER "{table} {action}" AFTER {action} ON main."{table}"'
-                f" BEGIN SELECT note_change('{table}', {row}.rowid); END"
+                f'CREATE TEMP TRIGGER "{name} {table} {action}" AFTER {action} ON main."{table}"'
+                f" BEGIN SELECT note_{name}('{table}', {row}.rowid); END"
             )
 
 

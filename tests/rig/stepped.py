@@ -45,6 +45,8 @@ class SteppedWorker:
             self._clock.call_later(0, lambda n=number: self._report(Outcome(Signal.FAILED, n, "It died.")))
         self._clock.call_later(0.3, self._load)
 
+    reload = kill
+
     def close(self):
         self._queue.clear()
         self._engine.die()

@@ -181,3 +181,35 @@ def test_tools_and_the_notifier_can_work_at_once(home):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(work, range(40)))
     assert len(home.wait(1)) == len(items_in(home.folder / "harken.db")) == 40
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda file: overwrite(file, 4096, 8192)])
+def test_damage_that_the_cache_hides_is_mended_before_the_next_change(home, damage):
+    home.ask("list.add", items=["milk"])
+    damage(home.folder / "harken.db")
+
+    assert "Added" in home.ask("list.add", items=["eggs"])
+
+    with closing(sqlite3.connect(home.folder / "harken.db")) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert items_in(home.folder / "harken.db") == ["milk", "eggs"]
+
+
+def test_a_damaged_copy_is_made_again_at_the_start(home):
+    home.ask("list.add", items=["milk"])
+    overwrite(home.folder / "harken.db.copy", 0, 100)
+
+    Database(home.folder / "harken.db").close()
+
+    assert items_in(home.folder / "harken.db.copy") == ["milk"]
+
+
+def test_reading_does_not_wait_for_a_write_and_sees_only_what_is_saved(home):
+    home.ask("list.add", items=["milk"])
+    database = home.context.database
+
+    with ThreadPoolExecutor() as pool, database.write() as db:
+        db.execute("DELETE FROM list_items")
+        [row] = pool.submit(database.rows, "SELECT item FROM list_items").result(timeout=10)
+
+    assert row["item"] == "milk"
