@@ -1,7 +1,7 @@
 """Cuts a Piper voice in two, so that a sentence's start can sound before its end has been made.
 
-The front turns phonemes into frames of about 12 ms. The back, which is most of the work, turns any run of
-frames into sound. Both are kept in the cache, already optimised, with weights that can be mapped.
+The front turns phonemes into frames of about 12 ms, and tells how many each has. The back, which is most of
+the work, turns any run of frames into sound. Both are kept in the cache, already optimised.
 """
 
 import fcntl
@@ -28,7 +28,7 @@ class Halves(NamedTuple):
 def halves_of(voice: Path) -> Halves | None:
     """Made when first wanted, and again if damaged. None if the voice or the cache does not allow it."""
     status = voice.stat()
-    folder = paths.cache_dir() / "voices" / f"{voice.name}-{status.st_size}-{int(status.st_mtime)}"
+    folder = paths.cache_dir() / "voice-halves" / f"{voice.name}-{status.st_size}-{int(status.st_mtime)}"
     if manifest.matches(folder, read_all=True) or _make(voice, folder):
         return _within(folder)
     return None
@@ -66,13 +66,15 @@ def _cut(voice: Path, halves: Halves) -> None:
     graph = model.graph
     readers = {name: node for node in graph.node for name in node.input}
     joints = [readers[name].input[0] for name in FIRST_WEIGHTS_OF_BACK if name in readers]
-    if not joints:
+    lengths = [node.output[0] for node in graph.node if node.op_type == "Ceil"]
+    if not joints or len(lengths) != 1:
         sys.exit("This voice is built in another way.")
     graph.value_info.extend(
-        onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [None] * 3) for name in joints
+        onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [None] * 3)
+        for name in lengths + joints
     )
     extract = onnx.utils.Extractor(model).extract_model
-    front = extract([each.name for each in graph.input], joints)
+    front = extract([each.name for each in graph.input], lengths + joints)
     save_optimised(front.SerializeToString(), halves.front)
     save_optimised(extract(joints, [graph.output[0].name]).SerializeToString(), halves.back)
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-WORD_LIMITS = (3, 8, 16, 35)
+WORD_LIMITS = (3, 6, 12, 24, 35)
 """For the first chunk, the second and so on. Each buys the time in which to make a longer one."""
 SLACK_WORDS = 3
 """A clause that is already complete may run this far over its limit."""
@@ -28,12 +28,13 @@ class Chunk:
     pause_before: float = 0
     goes_on: bool = False
     """It stops in the middle of a clause."""
-    first: bool = field(default=False, compare=False)
+    follows: str = field(default="", compare=False)
+    """The chunk before, if that stopped so."""
 
 
 class Chunker:
     def __init__(self) -> None:
-        self._text = ""
+        self._text = self._unfinished = ""
         self._count = 0
         self._pause = 0.0
 
@@ -47,8 +48,9 @@ class Chunker:
         return chunks
 
     def _take(self, end: int, pause_after: float) -> Chunk:
-        chunk = Chunk(self._text[:end], self._pause, goes_on=not pause_after, first=not self._count)
+        chunk = Chunk(self._text[:end], self._pause, goes_on=not pause_after, follows=self._unfinished)
         self._text, self._pause = self._text[end:], pause_after
+        self._unfinished = chunk.text if chunk.goes_on else ""
         self._count += 1
         return chunk
 

@@ -81,26 +81,24 @@ class VoiceEngine:
         if isinstance(job, Prepare):
             self._port.send(Prepared())
             return
-        # A comma keeps the pitch from falling as it would at the end of a sentence.
-        text = f"{job.chunk.text.rstrip()}," if job.chunk.goes_on else job.chunk.text
         start = job.slot % SLOTS * SLOT_SAMPLES
         limit = start + SLOT_SAMPLES
-        for pcm, last in self._speak(voice, text, job):
+        for pcm, last in self._speak(voice, job):
             end = min(limit, start + len(pcm) // SAMPLE_BYTES)
             self._tape.write(start, pcm[: (end - start) * SAMPLE_BYTES])
             self._port.send(Synthesized(start, end, voice.rate, last))
             start = end
 
-    def _speak(self, voice: "Voice", text: str, job: Synthesize) -> Iterator[tuple[bytes, bool]]:
+    def _speak(self, voice: "Voice", job: Synthesize) -> Iterator[tuple[bytes, bool]]:
         """A server stands in for the usual voice only, so that an agent keeps its own."""
         pause, cancelled = job.chunk.pause_before, self._port.cancelled
         link = self._link if job.voice in (None, self._usual) else None
-        if link and (sound := link.speak(voice.spell(text), voice.rate, cancelled)) is not None:
+        if link and (sound := link.speak(voice.spell(job.chunk), voice.rate, cancelled)) is not None:
             yield voice.join([sound], pause), True
             return
         with self._cores.claimed():
             if not cancelled():
-                yield from voice.speak_soon(text) if job.chunk.first else [(voice.speak(text, pause), True)]
+                yield from voice.say(job.chunk)
 
     def _load(self, model: Model) -> "Voice":
         """Keeps the usual voice and the latest other one."""

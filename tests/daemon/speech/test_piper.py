@@ -7,9 +7,13 @@ import pytest
 
 from harken.daemon.models import halves, store
 from harken.daemon.speech import vits
+from harken.daemon.speech.chunker import Chunk, Chunker
 from harken.daemon.speech.piper import Voice
+from harken.daemon.speech.words import words_of
 from harken.hardware.card import Format
 from harken.hardware.pcm import Upmix, upmix
+from tests.rig.person import words_in
+from tests.rig.room import RATE
 
 LONG = "The longest river in Europe rises in the hills north of Moscow, and flows south into the Caspian Sea."
 
@@ -37,21 +41,39 @@ def largest_difference(first, second):
 
 @pytest.mark.parametrize("text", ["The capital of,", "Oh.", "Yes. It is raining.", LONG, "🦉"])
 def test_speech_made_in_pieces_is_the_sound_of_the_uncut_voice(voice, uncut, text):
-    pieces = list(voice.speak_soon(text))
+    pieces = list(voice.say(Chunk(text)))
 
     assert [piece.last for piece in pieces] in ([True], [False, True])
     assert largest_difference(b"".join(piece.pcm for piece in pieces), uncut.speak(text)) <= 2
 
 
 def test_the_start_of_a_sentence_comes_ahead_of_the_rest(voice, uncut):
-    head, rest = voice.speak_soon(LONG)
+    head, rest = voice.say(Chunk(LONG))
 
     assert 0 < len(head.pcm) < len(rest.pcm)
-    assert len(list(uncut.speak_soon(LONG))) == 1
+    assert len(list(uncut.say(Chunk(LONG)))) == 1
+
+
+def said_in_chunks(voice, text):
+    chunker = Chunker()
+    chunks = [chunk for word in text.split() for chunk in chunker.feed(f"{word} ")]
+    assert chunks[0].goes_on
+    return b"".join(piece.pcm for chunk in chunks + chunker.feed("", last=True) for piece in voice.say(chunk))
+
+
+@pytest.mark.parametrize(
+    "text", ["France is a country in western Europe.", "The capital of Spain is Madrid."]
+)
+def test_chunks_add_up_to_one_sentence_where_commas_would_draw_it_out(voice, uncut, text):
+    whole, chunked, with_commas = voice.speak(text), said_in_chunks(voice, text), said_in_chunks(uncut, text)
+
+    assert abs(len(chunked) - len(whole)) < len(with_commas) - len(whole)
+    heard = words_in(np.frombuffer(upmix(chunked, voice.rate, Format(RATE, 1)), np.int16))
+    assert words_of(heard) == words_of(text)
 
 
 def test_the_card_joins_the_pieces_with_no_click(voice):
-    head, rest = voice.speak_soon("Istanbul is in,")
+    head, rest = voice.say(Chunk("Istanbul is in", goes_on=True))
     card = Format(48_000, 1)
     stream = Upmix(voice.rate, card)
 
