@@ -1,9 +1,8 @@
-"""From the end of a question to the first sound of its answer, timed on the virtual room's tape."""
+"""From the end of a request to the first sound of its answer, for Harken and for Pipecat."""
 
 import os
 import signal
 import subprocess
-import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,26 +12,14 @@ import psutil
 import soundfile
 import soxr
 
+from benchmarks.gaps import COMMANDS, QUESTIONS, harken_in, new_room, take_turns
 from harken.config.loader import load
-from harken.daemon.events import describe
 from harken.daemon.models import store
-from tests.rig.daemon import Daemon
-from tests.rig.person import silence, speech, words_in
-from tests.rig.room import PERSON, RATE, Room
+from tests.rig.person import silence, speech
+from tests.rig.room import RATE
 from tests.rig.waiting import wait_for
 
-QUESTIONS = [
-    "What is the capital of Portugal?",
-    "Who painted the Mona Lisa?",
-    "Which planet is the largest?",
-    "How many legs does a spider have?",
-    "Where is the Great Barrier Reef?",
-    "When did the Titanic sink?",
-    "What language do they speak in Brazil?",
-    "Who wrote Hamlet?",
-]
-FRAME = RATE // 100
-QUIET_S, NO_REPLY_S = 1.2, 8
+STAGES = ["transcript", "understood", "first_token", "first_audio", "commit", "first_sound"]
 
 
 def read(path):
@@ -41,51 +28,43 @@ def read(path):
     return np.concatenate([silence(0.2), (samples * 16_000 / np.abs(samples).max()).astype(np.int16)])
 
 
-def loud_span(samples):
-    """The first and last 10 ms that are within 26 dB of the loudest."""
-    frames = samples[: samples.size // FRAME * FRAME].astype(float).reshape(-1, FRAME)
-    level = np.sqrt((frames**2).mean(axis=1))
-    loud = np.flatnonzero(level > level.max() / 20)
-    return loud[0] * FRAME, (loud[-1] + 1) * FRAME
-
-
-def take_turn(room, name, clip):
-    """Milliseconds to the first sound: negative for a cut-off, None for no reply."""
-    start = room.now()
-    room.say(clip)
-    asked = room.now()
-
-    def is_over():
-        room.let_pass(0.2)
-        sounds = room.audible(start)
-        return room.now() > (sounds[-1] + QUIET_S * RATE if sounds.size else asked + NO_REPLY_S * RATE)
-
-    wait_for(is_over, "the reply to end", patience=120)
-    gap = None
-    if room.audible(start).size:
-        gap = (loud_span(room.since(start))[0] - loud_span(room.since(start, PERSON))[1]) * 1000 / RATE
-    print(f"{'none' if gap is None else round(gap):>6}  {name[:40]:<40}  {words_in(room.since(start))}")
-    return gap
-
-
-def measure(room, process, clips):
-    room.let_pass(1)
-    gaps = [take_turn(room, name, clip) for name, clip in clips.items()]
+def memory_mib(process):
     root = psutil.Process(process.pid)
-    memory = sum(each.memory_full_info().pss for each in (root, *root.children(recursive=True))) >> 20
-    timed = [gap for gap in gaps if gap is not None and gap >= 0]
-    median, slow = np.percentile(timed, [50, 95])
-    cut_off = len(gaps) - len(timed) - gaps.count(None)
-    print(f"median {median:.0f} ms, 95th percentile {slow:.0f} ms, {cut_off} cut off, ", end="")
-    print(f"{gaps.count(None)} unanswered, {memory} MiB\n")
-    return timed
+    return sum(each.memory_full_info().pss for each in (root, *root.children(recursive=True))) >> 20
+
+
+def time_harken(kinds, results):
+    stages = {}
+    with new_room() as room, harken_in(room) as harken:
+        room.let_pass(1)
+        for kind, clips in kinds.items():
+            mark = harken.mark()
+            results[kind, "Harken"] = take_turns(room, clips)
+            stages[kind] = [turn["timings_ms"] for turn in harken.seen(mark, "TurnEnded")]
+        print(f"Harken holds {memory_mib(harken.process)} MiB\n")
+    print(f"{'Median ms, in the daemon':<26}", *(f"{kind:>10}" for kind in kinds))
+    for stage in STAGES:
+        times = ([turn[stage] for turn in turns if stage in turn] for turns in stages.values())
+        print(f"{stage:<26}", *(f"{round(np.median(each)) if each else '':>10}" for each in times))
+    print()
+
+
+def time_pipecat(python, kinds, results):
+    with new_room() as room, pipecat(python, room) as process:
+        room.let_pass(1)
+        for kind, clips in kinds.items():
+            results[kind, "Pipecat"] = take_turns(room, clips)
+        print(f"Pipecat holds {memory_mib(process)} MiB\n")
+    for kind in kinds:
+        theirs, ours = (np.percentile(results[kind, system], [50, 95]) for system in ("Pipecat", "Harken"))
+        print("{}: {:.2f} times sooner, and {:.2f} at the 95th percentile".format(kind, *theirs / ours))
 
 
 @contextmanager
-def pipecat(python, room, folder):
+def pipecat(python, room):
     models = load().models
     files = [store.locate("llm", models.llm).path, store.locate("voice", models.voice).path]
-    log = folder / "pipecat.log"
+    log = room.folder / "pipecat.log"
     with log.open("w") as output:
         process = subprocess.Popen(
             [python, Path(__file__).with_name("pipecat_agent.py"), *files],
@@ -105,41 +84,32 @@ def pipecat(python, room, folder):
 def plot(results, file):
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(7, 2), layout="tight")
+    figure = Figure(figsize=(7, 2.4), layout="tight")
     axes = figure.subplots()
-    for name, gaps in results.items():
-        axes.plot(gaps, [name] * len(gaps), "o", alpha=0.6)
-    axes.set(xlabel="End of question to first sound (ms)", xlim=(0, None), ylim=(-0.6, len(results) - 0.4))
+    for (kind, system), gaps in sorted(results.items()):
+        axes.plot(gaps, [f"{kind}, {system}"] * len(gaps), "o", alpha=0.6, color=f"C{int(system != 'Harken')}")
+    axes.set(xlabel="End of request to first sound (ms)", xlim=(0, None), ylim=(-0.6, len(results) - 0.4))
     figure.savefig(file, dpi=110)
 
 
 @click.command(help=__doc__)
-@click.argument("recordings", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--say", multiple=True, help="Words to synthesise, in place of the usual questions.")
+@click.argument("recordings", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--say", multiple=True, help="Words to synthesise, in place of the usual requests.")
 @click.option("--peer", metavar="PYTHON", help="Time Pipecat too, with the Python that has it.")
 @click.option("--plot", "picture", metavar="FILE", help="Draw every turn.")
 def main(recordings, say, peer, picture):
-    clips = {path.stem: read(path) for path in recordings} or {
-        text: speech(text) for text in say or QUESTIONS
-    }
+    sounds = {f".{name.lower()}" for name in soundfile.available_formats()}
+    files = [file for path in recordings for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+    texts = {"Requests": say} if say or recordings else {"Questions": QUESTIONS, "Commands": COMMANDS}
+    kinds = {kind: {text: speech(text) for text in each} for kind, each in texts.items() if each}
+    if recordings:
+        kinds["Recordings"] = {file.stem: read(file) for file in files if file.suffix.lower() in sounds}
+    if not all(kinds.values()):
+        raise click.UsageError("There is no sound file among those recordings.")
     results = {}
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        room = Room(folder)
-        try:
-            print("Harken")
-            with Daemon(
-                folder, "listen.mode=open", "audio.buffer_ms=10", room=room, echo_output=False
-            ) as harken:
-                results["Harken"] = measure(room, harken.process, clips)
-                print(f"By stage, in the daemon: {describe(harken.call('status')['latencies_ms'])}\n")
-            if peer:
-                print("Pipecat")
-                with pipecat(peer, room, folder) as process:
-                    results["Pipecat"] = measure(room, process, clips)
-                print(f"{np.median(results['Pipecat']) / np.median(results['Harken']):.2f} times sooner")
-        finally:
-            room.close()
+    time_harken(kinds, results)
+    if peer:
+        time_pipecat(peer, kinds, results)
     if picture:
         plot(results, picture)
 
