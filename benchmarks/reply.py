@@ -87,7 +87,9 @@ def plot(results, file):
     figure = Figure(figsize=(7, 2.4), layout="tight")
     axes = figure.subplots()
     for (kind, system), gaps in sorted(results.items()):
-        axes.plot(gaps, [f"{kind}, {system}"] * len(gaps), "o", alpha=0.6, color=f"C{int(system != 'Harken')}")
+        axes.plot(
+            gaps, [f"{kind}, {system}"] * len(gaps), "o", alpha=0.6, color=f"C{int(system != 'Harken')}"
+        )
     axes.set(xlabel="End of request to first sound (ms)", xlim=(0, None), ylim=(-0.6, len(results) - 0.4))
     figure.savefig(file, dpi=110)
 

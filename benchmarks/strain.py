@@ -72,7 +72,7 @@ def holes_in(samples):
 
 
 def dropouts(reply, holes):
-    """Holes beyond the pauses that the reply's punctuation calls for. Between sentences, any length is fair."""
+    """Holes beyond the pauses that the punctuation calls for. Between sentences, any length is fair."""
     pauses = [chunk.pause_before for chunk in Chunker().feed(reply, last=True) if chunk.pause_before]
     unexplained = []
     for hole in holes:

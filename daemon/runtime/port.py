@@ -6,8 +6,9 @@ import pickle
 import socket
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum, auto
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, Protocol
 
@@ -16,6 +17,7 @@ from harken.config.errors import HarkenError
 MAX_PACKET = 1 << 18
 UNASKED = 0
 """The job number of what a worker says of its own accord."""
+TRIM_AFTER_S = 1
 
 _libc = ctypes.CDLL(None)
 
@@ -73,10 +75,9 @@ class Port:
             self._write(Signal.FAILED, UNASKED, _describe(error))
             reader.join()  # The process stays until its owner has read why.
             return
-        _libc.malloc_trim(0)  # Loading a model leaves as much again in freed buffers.
         self._write(Signal.READY, UNASKED)
         while True:
-            self.job, job = self._jobs.get()
+            self.job, job = self._next_job()
             try:
                 if not self.cancelled():
                     engine.work(job)
@@ -84,6 +85,12 @@ class Port:
                 self._write(Signal.FAILED, self.job, _describe(error))
             else:
                 self._write(Signal.DONE, self.job)
+
+    def _next_job(self) -> tuple[int, object]:
+        with suppress(Empty):
+            return self._jobs.get(timeout=TRIM_AFTER_S)
+        _libc.malloc_trim(0)  # Loading a model, or a long job, leaves tens of MiB in freed buffers.
+        return self._jobs.get()
 
     def _read(self) -> None:
         try:
@@ -111,5 +118,6 @@ def _describe(error: Exception) -> str:
 
 
 def main(link: int, niceness: int, load: bytes) -> None:
-    os.nice(niceness)
+    with suppress(PermissionError):  # Not every user may raise a priority.
+        os.nice(niceness)
     Port(socket.socket(fileno=link)).serve(lambda: pickle.loads(load))

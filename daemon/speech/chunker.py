@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-WORD_LIMITS = (3, 6, 12, 24, 35)
-"""For the first chunk, the second and so on. Each buys the time in which to make a longer one."""
+FIRST_WORDS, MOST_WORDS = 3, 35
+"""A chunk may have the first number more than all those before it, whose sound buys the time to make it."""
 SLACK_WORDS = 3
 """A clause that is already complete may run this far over its limit."""
 MAX_CHARACTERS = 300
@@ -35,7 +35,7 @@ class Chunk:
 class Chunker:
     def __init__(self) -> None:
         self._text = self._unfinished = ""
-        self._count = 0
+        self._words = 0
         self._pause = 0.0
 
     def feed(self, text: str, *, last: bool = False) -> list[Chunk]:
@@ -51,12 +51,12 @@ class Chunker:
         chunk = Chunk(self._text[:end], self._pause, goes_on=not pause_after, follows=self._unfinished)
         self._text, self._pause = self._text[end:], pause_after
         self._unfinished = chunk.text if chunk.goes_on else ""
-        self._count += 1
+        self._words += len(chunk.text.split()) or 1
         return chunk
 
     def _next_cut(self, last: bool) -> tuple[int, float] | None:
         """Where to cut, and the pause that belongs there."""
-        limit = WORD_LIMITS[min(self._count, len(WORD_LIMITS) - 1)]
+        limit = min(FIRST_WORDS + self._words, MOST_WORDS)
         window = self._text[:MAX_CHARACTERS]
         gaps = [gap for gap in _GAP.finditer(window) if gap.start()]
         between_words = None

@@ -5,8 +5,8 @@ from collections import deque
 from harken.daemon.speech.chunker import Chunk, Chunker
 from harken.daemon.workers.card import Clip
 
-AHEAD = 3
-"""Chunks in hand at once. More would be wasted by an interruption."""
+AHEAD = 6
+"""Clips in hand at once: enough that a few short ones cover the making of a long one."""
 
 
 class Script:

@@ -103,7 +103,7 @@ class Echoed:
 
 def recipe(card: Card, microphone: Tape, voice: Tape, settings: Audio) -> Recipe:
     load = partial(CardEngine, card, microphone, voice, settings)
-    return Recipe("audio", load, patience=3, fds=card.fds + microphone.fds + voice.fds)
+    return Recipe("audio", load, patience=3, niceness=-10, fds=card.fds + microphone.fds + voice.fds)
 
 
 class CardEngine:
