@@ -16,8 +16,7 @@ from harken.daemon.speech.phrasing import Phrasing
 from harken.daemon.speech.vits import REACH, Phrase, Samples, Vits
 
 PEAK = 0.7
-ONSET, AUDIBLE = 0.01, 0.005
-"""A sound is kept from where it reaches the first level until just after it falls below the second."""
+AUDIBLE = 0.005
 SOFT_EDGE_S = 0.01
 FADE_S = 0.004
 SENTENCE_GAP_S = 0.25
@@ -93,10 +92,9 @@ class Voice:
 
     def _audible(self, samples: Samples) -> range:
         """Of silence, it starts at the end and stops at the start."""
-        level = np.abs(samples)
-        if not (loud := np.flatnonzero(level > ONSET)).size:
+        if not (loud := np.flatnonzero(np.abs(samples) > AUDIBLE)).size:
             return range(len(samples), 0)
-        return range(loud[0], np.flatnonzero(level > AUDIBLE)[-1] + int(SOFT_EDGE_S * self.rate))
+        return range(loud[0], loud[-1] + int(SOFT_EDGE_S * self.rate))
 
     def _faded_in(self, samples: Samples) -> Samples:
         """A chunk may begin or end in the midst of a sound, which would click."""
