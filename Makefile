@@ -32,7 +32,7 @@ lint: .venv/.test
 docs: .venv/.run  ## Regenerate the diagrams and the table of settings
 	$(BIN)/python docs/generate.py
 
-bench: .venv/.bench setup  ## Time the replies beside Pipecat's (ARGS may name recordings), then each interface
+bench: .venv/.bench setup  ## Time the replies beside Pipecat's (ARGS may name recordings or their folder), then each interface
 	$(BIN)/python -m benchmarks.reply --peer .venv/pipecat/bin/python --plot docs/reply-time.png $(ARGS)
 	$(BIN)/python -m benchmarks.interfaces
 

@@ -40,8 +40,8 @@ QUIET_S, NO_REPLY_S = 0.9, 8
 
 
 @contextmanager
-def new_room():
-    with tempfile.TemporaryDirectory() as name, closing(Room(Path(name))) as room:
+def new_room(**options):
+    with tempfile.TemporaryDirectory() as name, closing(Room(Path(name), **options)) as room:
         yield room
 
 

@@ -1,95 +1,76 @@
-"""Start-up, idling, the button, the command line, and recovery from faults."""
+"""Start-up, idling, the command line and the button."""
 
 import os
-import signal
-import tempfile
 import time
-from pathlib import Path
 from statistics import median
 
-import psutil
+from gpiozero import Device
+from gpiozero.pins.mock import MockFactory
 
-from tests.rig.daemon import Daemon
-from tests.rig.room import RATE, Room
-from tests.rig.waiting import wait_for
+from benchmarks.gaps import harken_in, new_room
+from benchmarks.hands_free import idle_cost
+from harken.config.loader import load
+from harken.daemon import app
+from harken.daemon.control import client
+from tests.rig.daemon import private_env
+from tests.rig.room import RATE
 
 LONG_REPLY = "what can you do"
-WORKERS = {"listener": "speech", "reactor": "llm", "speaker": "voice", "transport": "audio"}
+COMMANDS = [["status"], ["press"], ["notify", "Hello."], ["ask", "what time is it"]]
+TRIES = 9
 
 
-def seconds(action):
+def milliseconds(action, *arguments):
     began = time.monotonic()
-    action()
-    return time.monotonic() - began
+    action(*arguments)
+    return (time.monotonic() - began) * 1000
 
 
-def idle_percent(harken):
-    root = psutil.Process(harken.process.pid)
+def start_idle_and_commands():
+    with new_room() as room:
+        began = time.monotonic()
+        with harken_in(room, "listen.mode=wake") as harken:
+            print(f"Start to ready: {time.monotonic() - began:.1f} s")
+            time.sleep(3)
+            print(f"Idle: {idle_cost(harken)}")
+            for command in COMMANDS:
+                times = []
+                for _ in range(TRIES):
+                    harken.call("ask", text="stop")
+                    harken.wait_for_state("session", "idle")
+                    times.append(milliseconds(harken.command, *command))
+                print(f"`harken {command[0]}`, from start to exit: {median(times):.0f} ms")
 
-    def used():
-        return sum(sum(each.cpu_times()[:2]) for each in (root, *root.children(recursive=True)))
 
-    time.sleep(2)
-    before = used()
-    time.sleep(10)
-    return (used() - before) * 10
-
-
-def press_to_silence_ms(harken, room):
+def press_to_silence_ms(room, pin):
     """The tape runs a little behind, so this errs on the long side."""
     start = room.now()
-    harken.call("ask", text=LONG_REPLY)
+    client.call("ask", text=LONG_REPLY)
     room.wait_for_sound(start)
     time.sleep(0.3)
     tick = room.now()
     while (pressed := room.now()) == tick:
         time.sleep(0.0005)
-    harken.call("press")
+    pin.drive_low()
+    room.let_pass(0.1)
+    pin.drive_high()
     room.let_pass(0.4)
     return (room.audible(start)[-1] - pressed) * 1000 / RATE
 
 
-def answers_again(harken, room, mark, part):
-    harken.wait_for_event(mark, "Health", part=part, problem="")
-    harken.call("ask", text="stop")
-    start = room.now()
-    harken.call("ask", text="What is the capital of Italy?")
-    room.wait_for_sound(start)
-
-
-def recovery_s(harken, room, actor, worker):
-    harken.call("ask", text="stop")
-    mark, start = harken.mark(), room.now()
-    harken.call("ask", text=LONG_REPLY)
-    room.wait_for_sound(start)
-    os.kill(harken.actor(actor)["workers"][worker][0], signal.SIGKILL)
-    return seconds(lambda: answers_again(harken, room, mark, "sound card" if worker == "audio" else worker))
-
-
-def main():
-    with tempfile.TemporaryDirectory() as name:
-        room = Room(Path(name), latency_ms=5)
-        began = time.monotonic()
-        try:
-            with Daemon(Path(name), "audio.buffer_ms=10", room=room, echo_output=False) as harken:
-                print(f"Start to ready: {time.monotonic() - began:.1f} s")
-                print(f"Idle: {idle_percent(harken):.1f}% of one core")
-                status = [seconds(lambda: harken.command("status")) for _ in range(9)]
-                print(f"`harken status`: {median(status) * 1000:.0f} ms")
-                presses = [press_to_silence_ms(harken, room) for _ in range(9)]
-                print(f"Press to silence: median {median(presses):.0f} ms, worst {max(presses):.0f} ms")
-                for actor, worker in WORKERS.items():
-                    print(f"Killing {worker} to an answer: {recovery_s(harken, room, actor, worker):.1f} s")
-                room.unplug()
-                wait_for(lambda: harken.actor("stage")["state"] == "degraded", "the loss to be noticed")
-                time.sleep(6)
-                mark = harken.mark()
-                room.plug()
-                took = seconds(lambda: answers_again(harken, room, mark, "sound card"))
-                print(f"Plugging the card back to the next answer: {took:.1f} s")
-        finally:
-            room.close()
+def button():
+    """The daemon runs in this process, where the mock pin can be reached."""
+    with new_room(latency_ms=5) as room:
+        os.environ |= private_env(room.folder) | room.env
+        Device.pin_factory = MockFactory()
+        settings = load()
+        with app.running(settings):
+            client.await_start(client.stream("watch"))
+            pin = Device.pin_factory.pin(settings.gpio.button)
+            presses = [press_to_silence_ms(room, pin) for _ in range(TRIES)]
+    print(f"The pin's edge to silence: median {median(presses):.0f} ms, worst {max(presses):.0f} ms")
 
 
 if __name__ == "__main__":
-    main()
+    start_idle_and_commands()
+    button()

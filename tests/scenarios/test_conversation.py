@@ -32,10 +32,13 @@ def test_a_question_is_answered_aloud_and_a_follow_up_uses_the_history(harken, r
     assert "madrid" in answer_to(harken, room, "And of Spain?")
 
 
-def test_a_pause_in_an_unfinished_sentence_is_waited_out(harken, room):
+@pytest.mark.parametrize(
+    "parts", [("What is the capital of,", 0.7, "Italy?"), ("What is the largest,", 0.4, "city in Italy?")]
+)
+def test_a_pause_in_an_unfinished_sentence_is_waited_out(harken, room, parts):
     mark, start = harken.mark(), room.now()
 
-    assert "rome" in answer_to(harken, room, "What is the capital of,", 0.7, "Italy?")
+    assert "rome" in answer_to(harken, room, *parts)
 
     assert room.audible(start)[0] > room.audible(start, PERSON)[-1]
     assert len(harken.seen(mark, "Said")) == 1
