@@ -6,7 +6,7 @@ import select
 from functools import cached_property
 
 SAMPLE_BYTES = 2
-HEADER_BYTES = 8
+HEADER_BYTES = 16
 
 
 class Tape:
@@ -32,6 +32,15 @@ class Tape:
     def end(self) -> int:
         """The position after the last sample appended."""
         return self._header[0]
+
+    @property
+    def unhurried(self) -> bool:
+        """Set by the reader when samples may as well come in larger batches, which costs less."""
+        return bool(self._header[1])
+
+    @unhurried.setter
+    def unhurried(self, value: bool) -> None:
+        self._header[1] = value
 
     def append(self, pcm: bytes) -> None:
         self.write(self.end, pcm)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from harken.hardware.pcm import Upmix
 
 FLOW_REPORT_S = 0.4
+LONGEST_BATCH_S = 0.1
 INTAKE_BUFFERS = 200
 REWIND_S = 0.4
 
@@ -180,7 +181,8 @@ class CardEngine:
         playout, latency = self._playout, self._connection.output_latency
         reported, mistakes = 0.0, 0
         while current_thread() is self._pumping:
-            capture = intake.take(pickup.wanted if pickup else 0, timeout=FLOW_REPORT_S / 4)
+            wanted = sys.maxsize if self._microphone.unhurried else pickup.wanted if pickup else 0
+            capture = intake.take(wanted, timeout=LONGEST_BATCH_S)
             if pickup and capture.pcm:
                 if pcm := pickup.take(*capture):
                     self._microphone.append(pcm)

@@ -15,14 +15,13 @@ from harken.hardware.tape import Tape
 
 PART = "wake word"
 PULSE_S = 0.8
-NAP_S = 0.1
-"""Waking up costs more than the wake word's model does, so an idle ear takes three frames at a time."""
+NAP_S = 0.12
 CATCH_UP = 2 * RATE
 
 
 @dataclass(frozen=True)
 class Doze:
-    """Listens for the wake word alone, until it is cancelled."""
+    """Listens for the wake word alone, until it is cancelled. Waking up costs more than its model does."""
 
 
 @dataclass(frozen=True)
@@ -70,9 +69,10 @@ class Ear:
                 port.announce(Health(PART))
 
     def work(self, job: Doze | Watch) -> None:
+        self._microphone.unhurried = isinstance(job, Doze)
         if isinstance(job, Doze):
             for _ in self._follow_tape():
-                time.sleep(NAP_S)
+                self._microphone.wait(timeout=NAP_S)
         elif job.after_word:
             self._watch(self._find_end_of_word(job.since))
         else:
