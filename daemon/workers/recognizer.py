@@ -1,9 +1,9 @@
 """The recognizer's process. Each job names the whole utterance, so a new worker can carry on from any."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from time import monotonic, sleep
 
 from harken.config.catalogue import Role
 from harken.config.schema import Settings
@@ -110,8 +110,8 @@ def await_lull(job: Transcribe, microphone: Tape, port: Port) -> int:
     """Waits until costly work is worth starting, or the job is cancelled. Gives the end of the sound."""
     if job.sure_at <= job.end:
         return job.end
-    deadline = time.monotonic() + MOST_WAIT_S
-    while microphone.end < job.sure_at and not port.cancelled() and time.monotonic() < deadline:
-        time.sleep(POLL_S)  # The tape's bell is the ear's.
-    time.sleep(POLL_S)  # For the ear to judge the last frame.
+    deadline = monotonic() + MOST_WAIT_S
+    while microphone.end < job.sure_at and not port.cancelled() and monotonic() < deadline:
+        sleep(POLL_S)  # The tape's bell is the ear's.
+    sleep(POLL_S)  # For the ear to judge the last frame.
     return min(job.sure_at, microphone.end)

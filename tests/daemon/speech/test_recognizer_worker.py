@@ -43,7 +43,7 @@ class Desk:
 def desk(monkeypatch):
     monkeypatch.setattr(recognizer, "SLOW_S", 1e9)
     desk = Desk()
-    monkeypatch.setattr(recognizer.time, "sleep", lambda _: desk.tape.append(bytes(2 * FRAME)))
+    monkeypatch.setattr(recognizer, "sleep", lambda _: desk.tape.append(bytes(2 * FRAME)))
     monkeypatch.setattr(SecondOpinion, "__call__", lambda _, pcm, *__: desk.second_got.append(len(pcm) // 2))
     return desk
 
