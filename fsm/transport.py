@@ -3,22 +3,24 @@
 from harken.fsm.table import ANY, STAY, Row, Table
 
 UP = "active muted"
-DOWN = "connecting reconnecting"
+OPENING = "connecting starting"
+DOWN = f"{OPENING} reconnecting"
 SOUNDS = ["Pause", "Resume", "Chime"]
 
 TRANSPORT = Table(
-    # Reconnecting's timeout is the longest that its back-off grows to.
-    states={"connecting": 10, "active": 1.2, "muted": 1.2, "reconnecting": 2},
+    # The timeouts of starting and reconnecting are the longest that they grow to as attempts fail.
+    states={"connecting": 10, "starting": 10, "active": 1.2, "muted": 1.2, "reconnecting": 2},
     rows=[
+        Row("connecting", "Opened", "starting", "note_connection answer_clients"),
         Row(ANY, "Opened", STAY, "note_connection answer_clients"),
         Row(ANY, "NotOpened", "reconnecting", "report answer_clients"),
         # A failed card raises nothing and may claim to be active. Only moving samples count.
-        Row("connecting", "Flowing", "muted", "announce mix", when="wants_mute"),
-        Row("connecting", "Flowing", "active", "announce mix"),
+        Row(OPENING, "Flowing", "muted", "announce mix", when="wants_mute"),
+        Row(OPENING, "Flowing", "active", "announce mix"),
         Row("active", "Flowing", "active", "count_losses"),
         Row("muted", "Flowing", "muted"),
-        Row(f"connecting {UP}", "Timeout", "reconnecting", "drop answer_clients"),
-        Row(f"connecting {UP}", "JobFailed", "reconnecting", "drop answer_clients"),
+        Row(f"{OPENING} {UP}", "Timeout", "reconnecting", "drop answer_clients"),
+        Row(f"{OPENING} {UP}", "JobFailed", "reconnecting", "drop answer_clients"),
         Row(UP, "Health", "reconnecting", "let_go", when="lost_worker"),
         Row("reconnecting", "Timeout", "connecting", "connect"),
         # Muting opens the card again without its microphone, so that nothing is captured at all.

@@ -16,6 +16,7 @@ from harken.fsm.transport import TRANSPORT
 
 PART = "sound card"
 FIRST_RETRY_S = 0.1
+FIRST_SAMPLES_S = 0.6
 STALLED = "The sound card has stopped. Harken keeps trying it; check its cable and its sound server."
 
 
@@ -64,7 +65,8 @@ class Transport(Actor):
 
     def timeout(self) -> float | None:
         longest = super().timeout()
-        return min(self._retry_s, longest) if longest and self.state == "reconnecting" else longest
+        growing = {"reconnecting": self._retry_s, "starting": FIRST_SAMPLES_S + self._retry_s}
+        return longest and min(growing.get(self.state, longest), longest)
 
     def connect(self, _: object) -> None:
         self._card.submit(card.Open(microphone=not self._muted), turn=NO_TURN)

@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -27,6 +26,8 @@ Sentences = Mapping[str, list[str]]
 _LEARNING_MODULES = ("choices", "classifier", "embedding", "evidence", "examples", "meaning", "spotting")
 
 CACHES_KEPT = 10
+SPARE = ".spare"
+"""Each is kept twice, since Harken understands nothing while it learns, which on a board takes minutes."""
 TAKEN_OVER = 0.7
 """How like an added tool's sentence a topic's must be to give way."""
 
@@ -62,7 +63,7 @@ class Learnt:
                 sentences, outlines, words = json.loads(arrays["text"].tobytes())
                 model = classifier.Classifier(words, arrays["weights"])
                 return Learnt(sentences, outlines, arrays["vectors"].astype(np.float32), model)
-        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+        except Exception:  # zipfile and numpy raise a dozen kinds between them.
             return None
 
 
@@ -82,7 +83,8 @@ class Meaning:
         learnt = Learnt.load(file)
         if learnt is None:
             older = sorted(cache.glob(f"{family}-*.npz"), key=_age)
-            learnt = self._learn(specs, observer, next(filter(None, map(Learnt.load, older)), None))
+            earlier = filter(None, map(Learnt.load, older))
+            learnt = Learnt.load(file.with_suffix(SPARE)) or self._learn(specs, observer, next(earlier, None))
             _keep(learnt, file)
         self.outlines = learnt.outlines
         self._labels, self._vectors, self._model = list(learnt.sentences), learnt.vectors, learnt.model
@@ -165,8 +167,10 @@ def _keep(learnt: Learnt, file: Path) -> None:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         learnt.save(file)
+        learnt.save(file.with_suffix(SPARE))
         for stale in sorted(file.parent.glob("*.npz"), key=_age)[CACHES_KEPT:]:
             stale.unlink(missing_ok=True)
+            stale.with_suffix(SPARE).unlink(missing_ok=True)
     except OSError as error:
         log.warning(
             "Cannot write to %s (%s), so the next start will be slow too", file.parent, error.strerror

@@ -75,3 +75,12 @@ def test_a_restarted_actor_is_told_how_things_stand(world):
     world.command("status")
 
     assert "sound card" in world.command("status").lines[0]["problems"]
+
+
+def test_a_card_that_opens_but_never_starts_is_soon_opened_again(world):
+    world.card._report_flow = lambda: delattr(world.card, "_report_flow")
+    world.system.workers["audio"].kill()
+
+    world.wait(3)
+
+    assert world.system.state("transport") == "active"

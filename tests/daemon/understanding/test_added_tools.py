@@ -153,14 +153,21 @@ def test_the_name_of_the_cache_is_the_same_in_every_process(specs):
     assert " at 0x" not in repr(specs)
 
 
-def test_a_damaged_cache_is_learnt_again(interpreter, meaning_model, cache, tmp_path):
+@pytest.mark.parametrize("damaged", [[".npz"], [".npz", ".spare"]])
+def test_a_damaged_cache_is_learnt_again_unless_its_spare_is_sound(
+    interpreter, meaning_model, cache, tmp_path, caplog, damaged
+):
     shutil.copytree(cache, tmp_path, dirs_exist_ok=True)  # Spares embedding the topics again.
     Interpreter([feed.spec], meaning_model, tmp_path)
     file = max(tmp_path.iterdir(), key=lambda file: file.stat().st_mtime)
-    file.write_bytes(file.read_bytes()[:-5000])
+    for each in map(file.with_suffix, damaged):
+        each.write_bytes(each.read_bytes()[:-5000])
+    caplog.set_level("INFO")
+    caplog.clear()
     assert Interpreter([feed.spec], meaning_model, tmp_path).interpret("feed the cat", NOW).chosen == Call(
         "cat.feed"
     )
+    assert ("Learning" in caplog.text) == (".spare" in damaged)
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(meaning_model, tmp_path, caplog):
