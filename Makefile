@@ -1,7 +1,7 @@
 # Every target first does the set-up that it needs. `make run ARGS="--set listen.mode=open"` passes options on.
 BIN := .venv/bin
 
-.PHONY: setup run demo test test-links fuzz lint docs bench clean install deb image test-deb test-image
+.PHONY: setup run demo test test-links fuzz lint docs bench chaos soak clean install deb image test-deb test-image
 .DELETE_ON_ERROR:
 
 setup: .venv/.run  ## Install system packages, a virtual environment and the models
@@ -35,6 +35,13 @@ docs: .venv/.run  ## Regenerate the diagrams and the table of settings
 bench: .venv/.bench setup  ## Time the replies beside Pipecat's (ARGS may name recordings or their folder), then each interface
 	$(BIN)/python -m benchmarks.reply --peer .venv/pipecat/bin/python --plot docs/reply-time.png $(ARGS)
 	$(BIN)/python -m benchmarks.interfaces
+
+chaos: .venv/.test setup  ## Inject 200 seeded faults into the real daemon: ARGS="--only sound --faults 6" is quicker
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+soak: .venv/.test setup  ## Take 10,000 turns on a fast clock, then half an hour in real time
+	$(BIN)/python -m tests.soak.fast
+	$(BIN)/python -m tests.soak.real
 
 .venv/.bench: .venv/.test
 	$(BIN)/pip install --quiet matplotlib

@@ -23,7 +23,9 @@ def private_env(folder):
 
 
 class Daemon:
-    def __init__(self, folder, *settings, room=None, env=None, config=None, echo_output=True):
+    def __init__(
+        self, folder, *settings, room=None, env=None, config=None, echo_output=True, program=(HARKEN,)
+    ):
         self.folder = folder
         self.env = private_env(folder) | (room.env if room else NO_SOUND) | (env or {})
         self.events = []
@@ -34,7 +36,7 @@ class Daemon:
         options += ["--config", config] if config else []
         with self._output.open("w") as output:
             self.process = subprocess.Popen(
-                [HARKEN, "run", *options],
+                [*program, "run", *options],
                 env=self.env,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -102,6 +104,7 @@ class Daemon:
     def call(self, command, **arguments):
         """Straight to the socket, for when a command's start-up would be in the way."""
         with self.connect() as connection, connection.makefile() as lines:
+            connection.settimeout(90)
             connection.sendall(json.dumps({"command": command, **arguments}).encode() + b"\n")
             return json.loads(lines.readline())
 

@@ -35,6 +35,12 @@ class Room:
         }
         self._env = os.environ | self.env
         self._tape = bytearray()
+        self.open()
+
+    def open(self):
+        """Also again, after `close`."""
+        folder = self.folder
+        (folder / "socket").unlink(missing_ok=True)
         private = {"HOME": folder, "XDG_RUNTIME_DIR": folder, "PULSE_CONFIG": folder / "daemon.conf"}
         options = ["-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1", "--realtime=no"]
         self.server = subprocess.Popen(

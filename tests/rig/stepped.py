@@ -105,7 +105,7 @@ class SteppedSystem(System):
     def settle(self, *cells):
         for _ in range(10_000):
             live = [cell for cell in cells or self.cells.values() if not cell.stopped.is_set()]
-            stepped = [cell.step(block=False) for cell in live]
+            stepped = [cell.step(block=False) for cell in live if cell.mailbox]
             if self.aside and not cells:
                 self.aside.popleft()()
             elif not any(stepped):

@@ -1,14 +1,18 @@
 """The shipped unit, under a real systemd."""
 
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
 
+from tests.rig import privacy
 from tests.rig.daemon import HARKEN
+from tests.rig.person import speech
 from tests.rig.systemd import SOURCE, Box, checkout_binds
 from tests.rig.waiting import wait_for
 
 PACKAGING = Path(__file__).parents[2] / "packaging"
+COMMAND = ["env", f"PYTHONPATH={SOURCE}", HARKEN]
 
 # The checkout stands in for the installed program.
 DROP_IN = f"""
@@ -55,7 +59,7 @@ def test_it_runs_with_the_groups_the_devices_and_the_writable_folder_that_gpio_n
 
 
 def test_a_turn_is_in_the_journal_with_its_fields_and_without_its_words(box):
-    assert "Paris" in box.run(HARKEN, "ask", "What is the capital of France?")
+    assert "Paris" in box.run(*COMMAND, "ask", "What is the capital of France?")
 
     [turn] = wait_for(lambda: box.journal("HARKEN_EVENT=turn"), "the turn's entry")
     assert turn["MESSAGE"].startswith(f"Turn {turn['HARKEN_TURN']} answered")
@@ -67,6 +71,24 @@ def test_a_turn_is_in_the_journal_with_its_fields_and_without_its_words(box):
     assert 0 < int(turn["HARKEN_MS_FIRST_TOKEN"]) <= int(turn["HARKEN_MS_FIRST_SOUND"])
     assert "Paris" not in str(box.journal())
     assert "France" not in str(box.journal())
+
+
+def test_a_conversation_leaves_no_words_no_sound_and_no_way_in(box, room):
+    room.let_pass(0.8)
+    room.say(speech("Hey Jarvis.", "What is the capital of Portugal?"))
+    wait_for(lambda: any("HARKEN_MS_TRANSCRIPT" in entry for entry in box.journal()), "the spoken turn")
+    assert "Lisbon" in box.run(*COMMAND, "ask", "Say that again.")
+
+    # Every file system that can be written to is a tmpfs.
+    mounts = box.run("findmnt", "--list", "--noheadings", "--types=tmpfs", "--output=TARGET").split()
+    paths = box.run("find", *mounts, "-xdev", "-type", "f", "-user", "harken").splitlines()
+    files = {path: b64decode(box.run("base64", path)) for path in paths if not privacy.DERIVED.search(path)}
+    files["output.txt"] = str(box.journal()).encode()
+    assert "/var/lib/harken/harken.db" in files
+    assert [*privacy.in_files(files, ["Portugal", "Lisbon"])] == []
+    assert box.run("sh", "-c", "tail -qn +2 /proc/net/tcp* /proc/net/udp* /proc/net/raw*") == ""
+    stranger = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups", *COMMAND, "status"]
+    assert "may not use" in box.run("sh", "-c", '"$@" 2>&1', "-", *stranger, check=False)
 
 
 def test_the_watchdog_spares_a_sound_daemon_and_restarts_a_frozen_one(box, room):

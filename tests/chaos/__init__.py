@@ -1,0 +1,1 @@
+"""Seeded faults against the real daemon. `docs/reliability.md` says how to run them."""

@@ -1,0 +1,47 @@
+"""A taste of `make chaos` and `make soak`, and proof that their checks can fail."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tests.chaos.appliance import ROOT
+from tests.rig import privacy
+from tests.rig.person import speech
+from tests.soak import gauges
+
+
+def run(*arguments):
+    return subprocess.run([sys.executable, "-m", *arguments], cwd=ROOT, check=False).returncode
+
+
+def test_a_few_faults_leave_no_trace(tmp_path):
+    only = ["--only=freeze:voice", "--only=stall"]
+
+    assert run("tests.chaos", *only, "--faults=2", "--untimed", f"--log={tmp_path}/log") == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "leak"),
+    [
+        ("harken.db", lambda: b"the capital of PORTUGAL"),
+        ("harken.db", lambda: b"\0" + speech("Hello there.", rate=16_000).tobytes()),
+        ("harken.db", lambda: (speech("Hello there.") / 2**15).astype(np.float32).tobytes()),
+        ("device-id", bytes),
+    ],
+)
+def test_the_search_of_the_disk_finds_what_is_planted(name, leak):
+    assert [*privacy.in_files({name: leak()}, ["Portugal"])]
+
+
+def test_the_gauges_notice_a_leak():
+    warm = gauges.read(os.getpid())
+    hoard = b"x" * int(warm.total_mib * 0.2 * 2**20)
+
+    with (ROOT / "Makefile").open():
+        problems = gauges.compare(warm, gauges.read(os.getpid()))
+
+    assert hoard
+    assert {"Memory has grown", "There are more open files"} <= set(problems)

@@ -1,0 +1,87 @@
+"""The real daemon and models, spoken to in the virtual room and then left alone, in real time."""
+
+import signal
+import time
+from collections import Counter
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import click
+
+from harken.daemon.workers.transcriber import KEPT_S
+from tests.rig.daemon import Daemon
+from tests.rig.home import make_home, stamps
+from tests.rig.person import speech
+from tests.rig.room import Room
+from tests.rig.waiting import wait_for
+from tests.soak import gauges
+from tests.soak.talk import errands
+
+WARM_UP = 0.25
+SETTLE_S = KEPT_S + 5
+"""Memory is read only once the second recognizer has been let go."""
+
+
+def converse(harken, room, requests, seconds, pause_s):
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        mark = harken.mark()
+        room.say(speech("Hey Jarvis.", next(requests)))
+        with suppress(AssertionError):  # One that goes unheard shows in the count of turns.
+            wait_for(lambda mark=mark: harken.seen(mark, "TurnEnded"), "the turn to end", patience=40)
+        yield
+        time.sleep(pause_s)
+    for request in ("Stop.", "Cancel all timers.", "Yes.", "Stop."):
+        harken.call("ask", text=request)
+    harken.wait_for_state("session", "idle")
+
+
+def traces(harken):
+    """What any write would change: the files, with the log among them, and the kernel's own count."""
+    written = {each.pid: each.io_counters().write_bytes for each in gauges.family(harken.process.pid)}
+    return set(stamps(harken.folder).items()) | set(written.items())
+
+
+def soak(harken, room, requests, talk_s, idle_s, pause_s):
+    asked = len([*converse(harken, room, requests, WARM_UP * talk_s, pause_s)])
+    time.sleep(SETTLE_S)
+    warm = gauges.read(harken.process.pid)
+    asked += len([*converse(harken, room, requests, (1 - WARM_UP) * talk_s, pause_s)])
+    time.sleep(10)  # For any notice that waited.
+    before = traces(harken)
+    time.sleep(max(idle_s, SETTLE_S))
+    problems = [f"Written while idle: {what}" for what, _ in traces(harken) - before]
+    problems += gauges.compare(warm, gauges.read(harken.process.pid))
+
+    mark = harken.mark()
+    room.say(speech("Hey Jarvis.", "What is the capital of France?"))
+    problems += [] if "Paris" in harken.wait_for_event(mark, "Said")["text"] else ["It no longer answers"]
+    heard = len(harken.seen(0, "Heard", final=True, typed=False)) - 1
+    outcomes = Counter(turn["outcome"] for turn in harken.seen(0, "TurnEnded"))
+    print(f"\nIt took {heard} of {asked} spoken requests. All turns: {dict(outcomes)}")
+    return problems + ([] if heard > 0.8 * asked else ["It missed too many requests"])
+
+
+@click.command(help=__doc__)
+@click.option("--talk", default=19.0, show_default=True, help="Minutes of conversation.")
+@click.option("--idle", default=10.0, show_default=True, help="Minutes of silence after it.")
+@click.option("--pause", default=2.0, show_default=True, help="Seconds between turns.")
+@click.option("--seed", default=1, show_default=True)
+def main(talk, idle, pause, seed):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    began = time.monotonic()
+    with TemporaryDirectory() as home, TemporaryDirectory() as rig, closing(Room(Path(rig))) as room:
+        env, settings = make_home(Path(home)), ["log.transcripts=false", "timezone=UTC"]
+        with Daemon(Path(home), *settings, room=room, env=env, echo_output=False) as harken:
+            problems = soak(harken, room, errands(Random(seed)), talk * 60, idle * 60, pause)
+            if problems:
+                print(harken.output)
+    print(f"It ran for {(time.monotonic() - began) / 60:.1f} minutes.")
+    print(*problems or ["All is level, and nothing was written while idle."], sep="\n")
+    raise SystemExit(bool(problems))
+
+
+if __name__ == "__main__":
+    main()
