@@ -2,6 +2,7 @@
 
     python -m benchmarks.hearing recordings FOLDER [--noise FILE]   right call, word errors and time
     python -m benchmarks.hearing spoken SENTENCES --noise FILE      the same, for Piper's voices in a room
+    python -m benchmarks.hearing breath SENTENCES [--noise FILE]    the same, straight after the wake word
     python -m benchmarks.hearing turns FOLDER [--noise FILE]        how often a turn ends too soon
 
 A FOLDER holds sound files and labels.jsonl, whose lines have a `file` and its `text` or its `slots`.
@@ -28,15 +29,16 @@ from harken.config.schema import Settings
 from harken.daemon.cli.explain import Explainer
 from harken.daemon.cli.options import with_settings
 from harken.daemon.models import store
-from harken.daemon.speech import recording
-from harken.daemon.speech.activity import LEAD_IN, RATE, Voiced
+from harken.daemon.speech import recording, wake
+from harken.daemon.speech.activity import FRAME, LEAD_IN, RATE, Voiced
 from harken.daemon.speech.endpoint import is_speech, pause_needed
 from harken.daemon.speech.piper import Voice
-from harken.daemon.speech.recognizer import hint_seconds
+from harken.daemon.speech.recognizer import Known, Preamble, hint_seconds
 from harken.daemon.speech.recording import Samples
 from harken.daemon.understanding.completeness import is_complete
 from harken.daemon.understanding.decision import Decision, Situation
 from harken.daemon.understanding.english.text import normalise
+from harken.daemon.workers.recognizer import WAKE_WORD_SAMPLES
 
 Label = dict[str, Any]
 
@@ -112,6 +114,34 @@ class Bench:
             "median_ms": np.median(seconds) * 1000,
         }
 
+    def after_waking(self, cases: Iterable[tuple[Label, Samples]]) -> dict[str, float]:
+        """Each is also heard from the cut alone, as Vosk would hear it."""
+        rows = []
+        for label, samples in cases:
+            spotter, wanted = (
+                wake.Spotter(self._settings.listen.wake_word),
+                self._decide(label["text"]).chosen,
+            )
+            found = (
+                end - ago
+                for end in range(FRAME, len(samples), FRAME)
+                if (ago := spotter.spot(samples[end - FRAME : end].tobytes())) is not None
+            )
+            if (spotted := next(found, None)) is None:
+                print(f"{label}: did not wake", file=sys.stderr)
+                rows.append((False, False, False))
+                continue
+            around = samples[spotted - wake.BEFORE : spotted + wake.AFTER]
+            cut = spotted - wake.BEFORE + wake.end_of_word(around.tobytes())
+            preamble = Preamble(spotter.text, samples[:cut][-WAKE_WORD_SAMPLES:].tobytes())
+            request = samples[cut : -RATE // 2].tobytes()
+            texts = [self._hearing.hear(request, known).text for known in (Known(preamble=preamble), Known())]
+            rows.append((True, *(self._decide(text).chosen == wanted for text in texts)))
+            if not rows[-1][1]:
+                print(f"{label}: heard {texts[0]!r}", file=sys.stderr)
+        woke, right, from_the_cut = np.sum(rows, axis=0)
+        return {"cases": len(rows), "woke": woke, "right_call": right, "right_from_the_cut": from_the_cut}
+
     def turn(self, samples: Samples) -> tuple[str, float]:
         """The words at which the listener would commit, and the pause that it would have waited."""
         start, text, needed = None, "", None
@@ -158,11 +188,14 @@ def _recorded(folder: Path, noise: Path | None, part: str) -> list[tuple[Label, 
     return _part([(label, room.with_noise(samples)) for label, samples in padded], part)
 
 
-def _synthesised(sentences: list[str], room: Room) -> Iterator[tuple[Label, Samples]]:
+def _synthesised(sentences: list[str], room: Room, opening: str = "") -> Iterator[tuple[Label, Samples]]:
     voices = [Voice(store.fetch(store.locate("voice", f"en_US-{name}-medium")).path, 1) for name in VOICES]
     for index, text in enumerate(sentences):
         voice = voices[index % len(voices)]
-        speech = soxr.resample(np.frombuffer(voice.speak(text), np.int16).astype(float), voice.rate, RATE)
+        speech = soxr.resample(
+            np.frombuffer(voice.speak(opening + text), np.int16).astype(float), voice.rate, RATE
+        )
+        speech = np.pad(speech, (RATE * bool(opening), 0))  # The wake word's model needs a run-up.
         yield {"text": text}, room.with_noise(room.with_reverberation(speech))
 
 
@@ -191,6 +224,19 @@ def recordings(settings: Settings, folder: Path, noise: Path | None, part: str) 
 @with_settings
 def spoken(settings: Settings, sentences: Path, noise: Path | None, part: str) -> None:
     _report(Bench(settings).score(_synthesised(_part(sentences.read_text().splitlines(), part), Room(noise))))
+
+
+@main.command()
+@click.argument("sentences", type=EXISTING)
+@noise_option
+@part_option
+@with_settings
+def breath(settings: Settings, sentences: Path, noise: Path | None, part: str) -> None:
+    texts, opening = (
+        _part(sentences.read_text().splitlines(), part),
+        wake.Spotter(settings.listen.wake_word).text,
+    )
+    _report(Bench(settings).after_waking(_synthesised(texts, Room(noise), f"{opening} ")))
 
 
 @main.command()

@@ -11,7 +11,7 @@ from harken.daemon.runtime.messages import Health, JobFailed, Timeout
 from harken.daemon.runtime.worker import Recipe
 from harken.daemon.speech.activity import LEAD_IN, RATE, Lull, Voiced
 from harken.daemon.speech.endpoint import is_speech, pause_needed
-from harken.daemon.speech.recognizer import Known, hint_seconds
+from harken.daemon.speech.recognizer import GAP_S, Known, hint_seconds
 from harken.daemon.workers import ear, recognizer, remote_recognizer
 from harken.fsm.listener import LISTENER
 
@@ -104,7 +104,7 @@ class Listener(Actor):
         self._utterance: Utterance | None = None
         self._prompted_at: float | None = None
         self._asked = Asked()
-        self._earliest = 0
+        self._word = ear.WordEnded(0)
 
     def timeout(self) -> float | None:
         return None if self.state == "waiting" and self._prompted_at is None else super().timeout()
@@ -137,7 +137,7 @@ class Listener(Actor):
         self.send(session.Woken(spotted.position))
 
     def leave_word_out(self, ended: ear.WordEnded) -> None:
-        self._earliest = ended.position
+        self._word = ended
 
     def report_health(self, health: Health) -> None:
         self.publish(health)
@@ -148,7 +148,7 @@ class Listener(Actor):
         self.send(session.Speech())
 
     def follow(self, voiced: Voiced) -> None:
-        self._utterance = self._utterance or Utterance(max(self._earliest, voiced.since - LEAD_IN))
+        self._utterance = self._utterance or Utterance(max(self._word.position, voiced.since - LEAD_IN))
         if voiced.until - self._utterance.fed >= FEED_STEP:
             self._utterance.fed = voiced.until
             self._recognizer.submit(recognizer.Feed(self._utterance.start, voiced.until))
@@ -174,7 +174,8 @@ class Listener(Actor):
         return lull.seconds >= self._hint_s
 
     def transcribe(self, lull: Lull) -> None:
-        self._request_transcript(lull.until, spoken_at=self.envelope.time - lull.seconds)
+        sure_at = 0 if lull.settled else lull.since + int(GAP_S * RATE)
+        self._request_transcript(lull.until, self.envelope.time - lull.seconds, sure_at)
 
     def transcribe_all(self, _: Timeout) -> None:
         self._request_transcript(self._microphone.end, spoken_at=self.envelope.time)
@@ -241,10 +242,12 @@ class Listener(Actor):
         assert self._utterance, "the table reaches here only after speech"
         return self._utterance
 
-    def _request_transcript(self, end: int, spoken_at: float) -> None:
+    def _request_transcript(self, end: int, spoken_at: float, sure_at: int = 0) -> None:
         self._current.transcribed, self._current.spoken_at = end, spoken_at
         known = Known(self._context.known_words(), self._asked.kind, self._asked.choices)
-        self._recognizer.submit(recognizer.Transcribe(self._current.start, end, known))
+        start = self._current.start
+        wake_word = self._word.text if start == self._word.position else ""
+        self._recognizer.submit(recognizer.Transcribe(start, end, known, sure_at, wake_word))
 
     def _is_long_enough(self, lull: Lull) -> bool:
         text, weighed = self._current.text, self._current.weighed

@@ -10,6 +10,7 @@ from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon.cli.options import with_settings
 from harken.daemon.models import halves, store
+from harken.daemon.models.derived import prepare_whisper
 
 
 class Models(click.Group):
@@ -64,6 +65,8 @@ def download(settings: Settings, names: tuple[str, ...]) -> None:
             model = store.repair(store.locate(role, setting))
             if role == "voice":
                 halves.halves_of(model.path)  # Else the first start would do it.
+            elif model.engine == "whisper":
+                prepare_whisper(model.path)
             state = "is ready" if model.source else "is there. Only you can check or replace a path"
             click.echo(f"{role}: {model.name} {state}")
         except HarkenError as error:  # One model that cannot be had should not cost the others.

@@ -4,17 +4,11 @@ The front turns phonemes into frames of about 12 ms, and tells how many each has
 the work, turns any run of frames into sound. Both are kept in the cache, already optimised.
 """
 
-import fcntl
-import glob
-import shutil
-import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from harken.config import paths
-from harken.daemon.models import manifest
+from harken.daemon.models.derived import derive
 
 FIRST_WEIGHTS_OF_BACK = ("dec.conv_pre.weight", "dec.cond.weight")
 """Their inputs are the frames and, in a voice with several speakers, who is speaking."""
@@ -27,34 +21,12 @@ class Halves(NamedTuple):
 
 def halves_of(voice: Path) -> Halves | None:
     """Made when first wanted, and again if damaged. None if the voice or the cache does not allow it."""
-    status = voice.stat()
-    folder = paths.cache_dir() / "voice-halves" / f"{voice.name}-{status.st_size}-{int(status.st_mtime)}"
-    if manifest.matches(folder, read_all=True) or _make(voice, folder):
-        return _within(folder)
-    return None
+    folder = derive(voice, __name__, f"voice-halves/{voice.name}")
+    return _within(folder) if folder else None
 
 
 def _within(folder: Path) -> Halves:
     return Halves(folder / "front.onnx", folder / "back.onnx")
-
-
-def _make(voice: Path, folder: Path) -> bool:
-    with suppress(OSError):
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with (folder.parent / ".lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if manifest.matches(folder, read_all=True):  # Whoever held the lock has done the work.
-                return True
-            for outdated in folder.parent.glob(f"{glob.escape(voice.name)}-*"):
-                shutil.rmtree(outdated)
-            folder.mkdir()
-            # In a process of its own, since the onnx package would stay in memory.
-            cutting = [sys.executable, "-Pm", __name__, str(voice), str(folder)]
-            if subprocess.run(cutting, capture_output=True, check=False).returncode == 0:
-                manifest.seal(folder)
-                return True
-            shutil.rmtree(folder)
-    return False
 
 
 def _cut(voice: Path, halves: Halves) -> None:

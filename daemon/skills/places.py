@@ -38,6 +38,15 @@ def spoken_name(place: str) -> str:
     return " ".join(w if w in small else w.upper() if w in initials else w.capitalize() for w in words)
 
 
+def names() -> list[str]:
+    """Every place that is known, for the recognizer."""
+    return [
+        spoken_name(name)
+        for name, zones in _places().items()
+        if "/" not in zones[0] or name != _key(zones[0])
+    ]
+
+
 def _key(name: str) -> str:
     plain = (
         unicodedata.normalize("NFKD", name.lower().replace("&", " and ")).encode("ascii", "ignore").decode()

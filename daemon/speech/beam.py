@@ -1,30 +1,37 @@
 """A beam search over a decoder's tokens, which leans towards the expected words as it goes."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harken.daemon.speech.recognizer import Reading
 from harken.daemon.speech.vocabulary import Expectation
-from harken.daemon.speech.words import Words, in_digits, words_of
+from harken.daemon.speech.words import in_digits, words_of
 
-WIDTH = 4
-MARGIN = 4.5
-"""In nats. A path this far behind is dropped, so clear speech has one path and costs no more than greed."""
-BRANCHES = 12
-UNHEARD = -9
-"""No bonus saves a token whose logit is this far below the best."""
-LATE_GAIN = 1
+LATE_GAIN = 3
 """What an unfinished path may still gain from its bonus."""
+SAID_AGAIN = re.compile(r"(?i)((\w+ \w+)\b.*[.?!]) \2")
+"""In a short window, Whisper is apt to start afresh where it should end."""
+
+
+class Reach(NamedTuple):
+    width: int
+    margin: float
+    """In nats. A path this far behind is dropped, so clear speech has one and costs no more than greed."""
+    branches: int
+    unheard: float
+    """No bonus saves a token whose logit is this far below the best."""
 
 
 class Decoder(Protocol):
     start: int
     end: int
+    reach: Reach
 
     def step(self, parents: Sequence[int], tokens: Sequence[int]) -> NDArray[np.float32]:
         """Each token goes on from a row of the step before. Gives a row of logits for each."""
@@ -49,47 +56,82 @@ class Path:
         return self.utf8.decode(errors="ignore").strip()
 
 
-def search(decoder: Decoder, expectation: Expectation, most_tokens: int) -> list[Reading]:
-    """The best readings, with the best first."""
+Paths = dict[str, Path]
+"""By their words. Paths that differ only in case or punctuation are one, and must not fill the beam."""
+
+
+def search(
+    decoder: Decoder,
+    expectation: Expectation,
+    most_tokens: int,
+    rivals: Sequence[str] = (),
+    cancelled: Callable[[], bool] = bool,
+) -> list[Reading]:
+    """The best readings, with the best first. It also follows the `rivals`, to give their true fit."""
+    reach, wanted = decoder.reach, [_key(rival, over=True) for rival in rivals]
     paths = [Path(b"", decoder.start)]
-    ended: dict[object, Path] = {}
+    ended: Paths = {}
     for _ in range(most_tokens):
+        if cancelled():
+            return []
         logits = decoder.step([path.parent for path in paths], [path.token for path in paths])
-        going: dict[object, Path] = {}
+        going: Paths = {}
         for row, path in enumerate(paths):
-            for token, fit in _likeliest(logits[row]):
+            for token, fit in _likeliest(logits[row], reach):
                 over = token == decoder.end
                 utf8 = path.utf8 if over else path.utf8 + decoder.piece(token)
-                words, in_a_word = _words(utf8, over)
-                bonus = expectation.bonus(words, ended=over, in_a_word=in_a_word)
-                longer = Path(utf8, token, row, path.fit + fit, bonus)
-                _merge(ended if over else going, (in_digits(words), in_a_word), longer)
-        best_ended = max((path.score for path in ended.values()), default=-np.inf)
-        paths = _best(going)
-        paths = [each for each in paths if each.score > max(paths[0].score - MARGIN, best_ended - LATE_GAIN)]
+                text = utf8.decode(errors="ignore")
+                if again := SAID_AGAIN.fullmatch(text.lstrip()):
+                    over, text, utf8 = True, again[1], again[1].encode()
+                bonus = expectation.bonus(words_of(text), ended=over, in_a_word=_in_a_word(text, over))
+                _merge(
+                    ended if over else going, _key(text, over), Path(utf8, token, row, path.fit + fit, bonus)
+                )
+        paths = _survivors(going, ended, wanted, reach)
         if not paths:
             break
-    return [Reading(path.text, path.fit) for path in _best(ended) or paths]
+    best = ranked([Reading(path.text, path.fit) for path in ended.values() or paths], expectation)
+    return [
+        each
+        for rank, each in enumerate(best)
+        if rank < 2 * reach.width or _key(each.text, over=True) in wanted
+    ]
 
 
-def _likeliest(logits: NDArray[np.float32]) -> Iterator[tuple[int, float]]:
-    tokens = np.flatnonzero(logits > logits.max() + UNHEARD)
+def ranked(readings: Sequence[Reading], expectation: Expectation, share: float = 1) -> list[Reading]:
+    """By their fit and a `share` of their bonus, the best first."""
+    length = len(words_of(max(readings, key=attrgetter("fit")).text)) if readings else 0
+    return sorted(
+        readings, key=lambda each: -each.fit - share * expectation.fair_bonus(words_of(each.text), length)
+    )
+
+
+def _likeliest(logits: NDArray[np.float32], reach: Reach) -> Iterator[tuple[int, float]]:
+    tokens = np.flatnonzero(logits > logits.max() - reach.unheard)
     fits = logits[tokens] - np.logaddexp.reduce(logits[tokens])
-    for index in np.argsort(-fits)[:BRANCHES]:
+    for index in np.argsort(-fits)[: reach.branches]:
         yield int(tokens[index]), float(fits[index])
 
 
-def _words(utf8: bytes, over: bool) -> tuple[Words, bool]:
-    text = utf8.decode(errors="ignore")
-    return words_of(text), not over and text[-1:].isalnum()
+def _in_a_word(text: str, over: bool) -> bool:
+    return not over and text[-1:].isalnum()
 
 
-def _merge(paths: dict[object, Path], key: object, path: Path) -> None:
-    """Paths that differ only in case or punctuation are one, and must not fill the beam."""
+def _key(text: str, over: bool) -> str:
+    return " ".join(in_digits(words_of(text))) + " " * (not _in_a_word(text, over))
+
+
+def _merge(paths: Paths, key: str, path: Path) -> None:
     if twin := paths.get(key):
         path = replace(max(path, twin, key=attrgetter("fit")), fit=float(np.logaddexp(path.fit, twin.fit)))
     paths[key] = path
 
 
-def _best(paths: dict[object, Path]) -> list[Path]:
-    return sorted(paths.values(), key=attrgetter("score"), reverse=True)[:WIDTH]
+def _survivors(going: Paths, ended: Paths, wanted: Sequence[str], reach: Reach) -> list[Path]:
+    keys = sorted(going, key=lambda key: -going[key].score)
+    best_ended = max((path.score for path in ended.values()), default=-np.inf)
+    least = max(going[keys[0]].score - reach.margin, best_ended - LATE_GAIN) if keys else 0
+    kept = [key for key in keys[: reach.width] if going[key].score > least]
+    for rival in (rival for rival in wanted if rival not in ended):
+        kept += [key for key in keys if key.strip() and rival.startswith(key)][:1]
+    return [going[key] for key in dict.fromkeys(kept)]

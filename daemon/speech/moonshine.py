@@ -6,6 +6,7 @@ voice activity detection and copies the audio through Python lists.
 
 import io
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -32,22 +33,36 @@ class Moonshine(WholeUtterance):
             raise HarkenError(
                 'Moonshine knows only English. Set models.speech to "whisper-base" or a Vosk model.'
             )
+        self._cancelled = options.cancelled
         self._encoder = open_session(model / "encoder_model.ort", options.threads)
         self._decoder = open_session(model / "decoder_model_merged.ort", options.threads)
         self._pieces = [piece.replace("▁".encode(), b" ") for piece in _read_pieces(model / "tokenizer.bin")]
+        self._spell = cache(self._tokens)
 
-    def _read(self, audio: Audio, expectation: Expectation, heard: str) -> list[Reading]:
+    def _read(self, audio: Audio, expectation: Expectation, heard: Sequence[str]) -> list[Reading]:
         audio = np.pad(audio, (0, TAIL))[None]
         mask = np.ones(audio.shape, np.int64)
         [encoded] = self._encoder.run(None, {"input_values": audio, "attention_mask": mask})
         decoding = Decoding(self._decoder, self._pieces, encoded, mask)
-        return beam.search(decoding, expectation, most_tokens(audio))
+        decoding.skip(self._spell(expectation.preamble.text))
+        return beam.search(decoding, expectation, most_tokens(audio), heard, self._cancelled)
+
+    def _tokens(self, text: str) -> list[int]:
+        """The longest piece that fits, again and again."""
+        tokens, rest = [], f" {text}".rstrip().encode()
+        while fitting := [
+            token for token, piece in enumerate(self._pieces) if piece and rest.startswith(piece)
+        ]:
+            tokens.append(max(fitting, key=lambda token: len(self._pieces[token])))
+            rest = rest.removeprefix(self._pieces[tokens[-1]])
+        return tokens
 
 
 class Decoding:
     """The decoder at work on one utterance, with its caches."""
 
     start, end = 1, 2
+    reach = beam.Reach(width=4, margin=4.5, branches=12, unheard=9)
 
     def __init__(
         self, decoder: InferenceSession, pieces: Sequence[bytes], encoded: Audio, mask: NDArray[np.int64]
@@ -62,16 +77,22 @@ class Decoding:
         }
         self._begun = False
 
+    def skip(self, tokens: Sequence[int]) -> None:
+        """Takes these as said, so that a search starts after them."""
+        for token in tokens:
+            self.step([0], [self.start])
+            self.start = token
+
     def step(self, parents: Sequence[int], tokens: Sequence[int]) -> NDArray[np.float32]:
         if len(self._sound["encoder_attention_mask"]) != len(tokens):
             self._sound = {name: rows[:1].repeat(len(tokens), 0) for name, rows in self._sound.items()}
         inputs = {"input_ids": np.array(tokens)[:, None], "use_cache_branch": np.array([self._begun])}
         inputs |= self._sound | {name: rows[parents] for name, rows in self._past.items()}
         logits, *outputs = self._decoder.run(None, inputs)
-        cache = dict(zip(self._names, outputs, strict=True))
-        self._past = {name: rows for name, rows in cache.items() if ".decoder." in name}
+        present = dict(zip(self._names, outputs, strict=True))
+        self._past = {name: rows for name, rows in present.items() if ".decoder." in name}
         if not self._begun:  # The encoder's half of the cache is computed only by the first step.
-            self._sound |= {name: rows for name, rows in cache.items() if ".encoder." in name}
+            self._sound |= {name: rows for name, rows in present.items() if ".encoder." in name}
             self._begun = True
         last: NDArray[np.float32] = logits[:, -1]
         return last

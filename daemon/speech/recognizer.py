@@ -1,6 +1,6 @@
 """The protocol that every recognizer follows, and the list of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -18,6 +18,14 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class Preamble:
+    """Words that ran straight into the utterance, and their sound, which ends where its own begins."""
+
+    text: str = ""
+    pcm: bytes = b""
+
+
+@dataclass(frozen=True)
 class Known:
     """What Harken knows just now that bears on the next words."""
 
@@ -27,6 +35,8 @@ class Known:
     """The kind of argument that it has just asked for, or `YES_OR_NO`."""
     choices: tuple[str, ...] = ()
     """Those that the question offered."""
+    preamble: Preamble = Preamble()
+    """The wake word. An engine that reads on from it need not know exactly where it ended."""
 
 
 YES_OR_NO = "yes or no"
@@ -52,10 +62,10 @@ class Recognizer(Protocol):
     def feed(self, pcm: bytes) -> str:
         """Takes more of the utterance. Returns the words so far, if the engine knows them yet."""
 
-    def readings(self, expectation: "Expectation", heard: str = "") -> list[Reading]:
+    def readings(self, expectation: "Expectation", heard: Sequence[str] = ()) -> list[Reading]:
         """What everything fed may say, best first. More may be fed afterwards, if the person goes on.
 
-        `heard` is what another recognizer made of it.
+        `heard` is what another recognizer made of it, best first.
         """
 
 
@@ -70,8 +80,11 @@ class Engine:
         return recognizer
 
 
+GAP_S = 0.09
+"""A lull that is shorter than this is often the gap inside a word."""
+
 ENGINES = {
-    "moonshine": Engine("harken.daemon.speech.moonshine:Moonshine", hint_s=0.09),
+    "moonshine": Engine("harken.daemon.speech.moonshine:Moonshine", hint_s=0.03),
     # A transcript closes Vosk's segment, so it must not be asked for in the gap inside a word.
     "vosk": Engine("harken.daemon.speech.vosk:Vosk", hint_s=0.19),
     "whisper": Engine("harken.daemon.speech.whisper:Whisper", hint_s=0.12),

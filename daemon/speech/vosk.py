@@ -39,7 +39,7 @@ class Vosk:
         self._pcm += pcm
         return self._decoding.feed(pcm)
 
-    def readings(self, expectation: Expectation, heard: str = "") -> list[Reading]:
+    def readings(self, expectation: Expectation, heard: Sequence[str] = ()) -> list[Reading]:
         """A doubtful reading is followed by one from a list of the expected phrases."""
         free = self._decoding.finish()
         if self._phrases or not (free.text and self._takes_lists) or free.fit > CLEAR:

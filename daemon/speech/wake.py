@@ -47,6 +47,7 @@ class Model:
             if network.read_bytes()[4:8] != b"TFL3":  # The library would crash on it.
                 raise ValueError
             self._network = MicroWakeWord.from_config(file)
+            self.text = str(self._network.wake_word)
             self.threshold = float(self._network.probability_cutoff)
         except (OSError, ValueError, LookupError, TypeError, RuntimeError):
             raise HarkenError(
@@ -64,6 +65,7 @@ class Spotter:
     def __init__(self, word: str, sensitivity: float = 0.5) -> None:
         self._word = word
         self._model = Model(word)
+        self.text = self._model.text
         self._bar = self._model.threshold - LENIENCE + 0.3 * (0.5 - sensitivity)
         self._lag = LAGS.get(word, USUAL_LAG)
         self._recent = bytearray()

@@ -1,84 +1,79 @@
-"""Whisper on CTranslate2: slower than Moonshine, steadier in noise, and not only for English."""
+"""Whisper: slower than Moonshine, steadier in noise, and not only for English."""
 
-import json
 import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-import ctranslate2
 import numpy as np
+from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 
 from harken.config.errors import HarkenError
+from harken.daemon.models.derived import prepare_whisper
+from harken.daemon.speech import beam
 from harken.daemon.speech.activity import RATE
 from harken.daemon.speech.endpoint import is_question
+from harken.daemon.speech.onnx import open_session
 from harken.daemon.speech.recognizer import Options, Reading
 from harken.daemon.speech.vocabulary import Expectation
+from harken.daemon.speech.whisper_tokens import Tokens
 from harken.daemon.speech.whole import Audio, WholeUtterance, most_tokens
-from harken.daemon.speech.words import words_of
 
 SHORTEST_WINDOW_S = 10
 """It was trained on 30 s, which takes five times as long. On 6 s it repeats itself."""
 LONGEST = 28 * RATE
 FFT, HOP = 400, 160
-PROMPT_TOKENS = 160
-WIDTH = 5
+PROMPT_TOKENS = 150
+MOST_TOKENS = 448
+HIDDEN = -1e4
 NO_SPEECH, NO_FIT = 0.15, -2.3
 """Given noise, it reads out its prompt. It then both suspects as much and finds that nothing fits well."""
-
-# Tokens spell their bytes with printable characters, as GPT-2's do.
-_PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
-_LETTERS = {byte: byte for byte in _PRINTABLE}
-_LETTERS |= {byte: 256 + index for index, byte in enumerate(sorted(set(range(256)) - set(_PRINTABLE)))}
-_BYTES = {letter: byte for byte, letter in _LETTERS.items()}
 
 
 class Whisper(WholeUtterance):
     def __init__(self, model: Path, options: Options) -> None:
         super().__init__()
         self._options = options
-        self._model = ctranslate2.models.Whisper(
-            str(model), compute_type="int8", intra_threads=options.threads
-        )
+        self._tokens = Tokens(model)
         self._filters = np.load(model / "mel_filters.npy")
-        tokens = json.loads((model / "vocabulary.json").read_bytes())
-        self._ranks: dict[str, int] = {token: rank for rank, token in enumerate(tokens)}
         language = f"<|{options.language}|>"
-        if language not in (self._ranks if self._model.is_multilingual else ["<|en|>"]):
+        if language not in (self._tokens.ranks if self._tokens.are_multilingual else ["<|en|>"]):
             raise HarkenError(
                 f"The Whisper model at {model} does not know the language {options.language!r}. "
                 "Set `language` to a code such as de, fr or es."
             )
-        task = [language, "<|transcribe|>"] if self._model.is_multilingual else []
-        self._start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
+        task = [language, "<|transcribe|>"] if self._tokens.are_multilingual else []
+        self._start = [
+            self._tokens.ranks[each] for each in ("<|startoftranscript|>", *task, "<|notimestamps|>")
+        ]
+        graphs = prepare_whisper(model, read_all=False)
+        self._encoder = open_session(graphs / "encoder.onnx", options.threads)
+        self._decoder = open_session(graphs / "decoder.onnx", options.threads)
 
-    def _read(self, audio: Audio, expectation: Expectation, heard: str) -> list[Reading]:
-        if audio.size > LONGEST:
-            halves = [
-                each for half in np.array_split(audio, 2) for each in self._read(half, expectation, heard)[:1]
-            ]
-            return [Reading(" ".join(each.text for each in halves), sum(each.fit for each in halves))]
-        encoded = self._model.encode(ctranslate2.StorageView.from_array(self._features(audio)))
-        if self._options.cancelled():
-            return []
-        prompt = [*self._prompt(expectation, heard), *self._start]
-        most = most_tokens(audio) * (1 if self._options.language == "en" else 3)
-        [result] = self._model.generate(
-            encoded,
-            [prompt],
-            beam_size=WIDTH,
-            num_hypotheses=WIDTH,
-            length_penalty=0,
-            # CTranslate2 writes at most half of this, and at most what the prompt leaves.
-            max_length=min(448, max(2 * most, len(prompt) + most)),
-            return_scores=True,
-            return_no_speech_prob=True,
+    def _read(self, audio: Audio, expectation: Expectation, heard: Sequence[str]) -> list[Reading]:
+        if audio.size <= LONGEST:
+            return self._read_window(audio, expectation, heard, expectation.preamble.text)
+        first, *others = np.array_split(audio, math.ceil(audio.size / LONGEST))
+        parts = self._read_window(first, expectation, (), expectation.preamble.text)[:1]
+        parts += [each for window in others for each in self._read_window(window, expectation, (), "")[:1]]
+        return [Reading(" ".join(each.text for each in parts), sum(each.fit for each in parts))]
+
+    def _read_window(
+        self, audio: Audio, expectation: Expectation, heard: Sequence[str], preamble: str
+    ) -> list[Reading]:
+        names = [port.name for port in self._encoder.get_outputs()]
+        sound = dict(zip(names, self._encoder.run(None, {"mel": self._features(audio)}), strict=True))
+        prompt = [*self._prompt(expectation, heard), *self._start, *self._tokens.encode(f" {preamble}")]
+        decoding = Decoding(self._decoder, self._tokens, sound, prompt)
+        most = min(
+            most_tokens(audio) * (1 if self._options.language == "en" else 3), MOST_TOKENS - len(prompt)
         )
-        if result.no_speech_prob > NO_SPEECH and max(result.scores) < NO_FIT:
+        readings = beam.search(decoding, expectation, most, heard, self._options.cancelled)
+        if decoding.no_speech > NO_SPEECH and all(each.fit < NO_FIT for each in readings):
             return []
-        texts = (_once(_decode(tokens)) for tokens in result.sequences)
-        return [Reading(text, fit) for text, fit in zip(texts, result.scores, strict=True)]
+        return readings
 
     def _features(self, audio: Audio) -> Audio:
         seconds = max(SHORTEST_WINDOW_S, math.ceil(audio.size / RATE) + 2)
@@ -91,31 +86,59 @@ class Whisper(WholeUtterance):
         features = np.pad(np.maximum(mel, floor), silence, constant_values=floor) / 4 + 1
         return np.ascontiguousarray(features[None], np.float32)
 
-    def _prompt(self, expectation: Expectation, heard: str) -> list[str]:
+    def _prompt(self, expectation: Expectation, heard: Sequence[str]) -> list[int]:
         """Whisper takes it for what was said just before, and so expects more of the same."""
-        tokens: list[str] = []
-        for hint in reversed(expectation.hints(heard)):
-            words = re.findall(r" ?\w+| ?[^\w\s]+", _as_written(hint, is_term=hint in expectation.terms))
-            more = [token for word in words for token in self._encode(word)]
+        tokens: list[int] = []
+        for hint in reversed([*expectation.hints("".join(heard[:1])), *expectation.examples(heard)]):
+            more = self._tokens.encode(_as_written(hint, is_term=hint in expectation.terms))
             if len(tokens) + len(more) > PROMPT_TOKENS:
                 break
             tokens[:0] = more
-        return ["<|startofprev|>", *tokens] if tokens else []
-
-    def _encode(self, word: str) -> Iterator[str]:
-        """Byte pairs, merged in the order of their ranks. `tokenizers` takes longer to load than Whisper."""
-        parts = list(word.encode().decode("latin-1").translate(_LETTERS))
-        while pairs := [
-            (self._ranks[a + b], i) for i, (a, b) in enumerate(pairwise(parts)) if a + b in self._ranks
-        ]:
-            _, index = min(pairs)
-            parts[index : index + 2] = [parts[index] + parts[index + 1]]
-        yield from parts
+        return [self._tokens.ranks["<|startofprev|>"], *tokens] if tokens else []
 
 
-def _decode(tokens: Sequence[str]) -> str:
-    text = "".join(token for token in tokens if not token.startswith("<|"))
-    return text.translate(_BYTES).encode("latin-1").decode(errors="ignore").strip()
+class Decoding:
+    """The decoder at work on one utterance. All paths share its cache, and a mask keeps them apart."""
+
+    reach = beam.Reach(width=5, margin=6, branches=20, unheard=10)
+
+    def __init__(
+        self, decoder: InferenceSession, tokens: Tokens, sound: dict[str, Audio], prompt: list[int]
+    ) -> None:
+        self._decoder, self._tokens, self._sound, self._prompt = decoder, tokens, sound, prompt
+        self.start, self.end, self.piece = prompt[-1], tokens.end, tokens.piece
+        self.no_speech = 0.0
+        self._past = {name.replace("sound", "past"): keys[:, :, :0] for name, keys in sound.items()}
+        self._masks = np.zeros((1, 0), np.float32)
+        self._position = 0
+
+    def step(self, parents: Sequence[int], tokens: Sequence[int]) -> NDArray[np.float32]:
+        if self._position:
+            mask = np.hstack([self._masks[parents], np.where(np.eye(len(tokens)), 0, HIDDEN)])
+            logits = self._run(tokens, np.full(len(tokens), self._position), mask, range(len(tokens)))
+        else:
+            logits = self._read_prompt()
+        logits[:, self._tokens.never] = HIDDEN
+        return logits[:, : self.end + 1]
+
+    def _read_prompt(self) -> NDArray[np.float32]:
+        size, opening = len(self._prompt), self._prompt.index(self._tokens.ranks["<|startoftranscript|>"])
+        mask = np.triu(np.full((size, size), HIDDEN), 1)
+        logits = self._run(self._prompt, np.arange(size), mask, [size - 1, opening])
+        self.no_speech = math.exp(logits[1, self._tokens.no_speech] - np.logaddexp.reduce(logits[1]))
+        if self.start > self.end:  # It has said nothing yet.
+            logits[0, self._tokens.never_first] = HIDDEN
+        return logits[:1]
+
+    def _run(
+        self, tokens: Sequence[int], positions: NDArray[np.intp], mask: NDArray[Any], rows: Sequence[int]
+    ) -> NDArray[np.float32]:
+        inputs = {"tokens": np.array([tokens]), "positions": positions, "rows": np.array(rows)}
+        inputs |= {"mask": mask.astype(np.float32)} | self._sound | self._past
+        *present, [logits] = self._decoder.run(None, inputs)
+        self._past = dict(zip(self._past, present, strict=True))
+        self._masks, self._position = mask[list(rows)], int(positions[-1]) + 1
+        return np.asarray(logits)
 
 
 def _as_written(hint: str, *, is_term: bool) -> str:
@@ -124,13 +147,3 @@ def _as_written(hint: str, *, is_term: bool) -> str:
         return f" {hint},"
     sentence = re.sub(r"\bi\b", "I", hint[:1].upper() + hint[1:])
     return f" {sentence}{'?' if is_question(hint) else '.'}"
-
-
-def _once(text: str) -> str:
-    """In a short window, Whisper is apt to say a sentence again, or the end of it."""
-    first, *others = re.split(r"(?<=[.?!]) ", text)
-    kept = [first]
-    for sentence in others:
-        if not set(words_of(sentence)) <= set(words_of(kept[-1])):
-            kept.append(sentence)
-    return " ".join(kept)

@@ -1,5 +1,7 @@
 """What the recognizers share that read the whole utterance each time that they are asked."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,17 +28,24 @@ class WholeUtterance:
         self._pcm += pcm
         return ""
 
-    def readings(self, expectation: Expectation, heard: str = "") -> list[Reading]:
-        audio = np.frombuffer(self._pcm, np.int16).astype(np.float32)
-        if audio.size < SHORTEST:
+    def readings(self, expectation: Expectation, heard: Sequence[str] = ()) -> list[Reading]:
+        if len(self._pcm) < 2 * SHORTEST:
             return []
+        audio = np.frombuffer(expectation.preamble.pcm + self._pcm, np.int16).astype(np.float32)
         # Someone across the room is brought to the level of someone at the microphone.
         audio -= audio.mean()
         peak = np.abs(audio).max()
-        return self._read(audio * (PEAK / peak), expectation, heard) if peak else []
+        readings = self._read(audio * (PEAK / peak), expectation, heard) if peak else []
+        return [*map(_as_a_sentence, readings)] if expectation.preamble.text else readings
 
-    def _read(self, audio: Audio, expectation: Expectation, heard: str) -> list[Reading]:
+    def _read(self, audio: Audio, expectation: Expectation, heard: Sequence[str]) -> list[Reading]:
+        """What is said after the expectation's preamble."""
         raise NotImplementedError
+
+
+def _as_a_sentence(reading: Reading) -> Reading:
+    text = reading.text.lstrip(",.!?:;- ")
+    return Reading(text[:1].upper() + text[1:], reading.fit)
 
 
 def most_tokens(audio: Audio) -> int:

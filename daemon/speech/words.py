@@ -5,11 +5,12 @@ import re
 Words = tuple[str, ...]
 
 ANY_NUMBER = "#"
+ANY_WORDS = "§"
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _LARGE = "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
 _DIGITS = dict(zip(f"{_SMALL} {_LARGE}".split(), map(str, (*range(20), *range(20, 100, 10))), strict=True))
-_WORD = re.compile(rf"\d+|[^\W\d]+|{ANY_NUMBER}")
+_WORD = re.compile(rf"\d+|[^\W\d]+|{ANY_NUMBER}|{ANY_WORDS}")
 
 
 def words_of(text: str) -> Words:

@@ -1,16 +1,18 @@
 """Turns the tools' examples and choices into the vocabulary that the recognizer listens for."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from random import Random
 
 import hassil
 
 from harken.daemon.agent.tool import SLOT, Parameter, ToolSpec
+from harken.daemon.skills import places
 from harken.daemon.speech.recognizer import YES_OR_NO
 from harken.daemon.speech.vocabulary import Subject, Vocabulary
-from harken.daemon.speech.words import ANY_NUMBER, in_digits, is_number, words_of
+from harken.daemon.speech.words import ANY_NUMBER, ANY_WORDS, in_digits, is_number, words_of
 from harken.daemon.understanding.examples import draw
 from harken.daemon.understanding.phrasebook import Entry, phrasebook, table
 
@@ -44,11 +46,32 @@ def _tool(spec: ToolSpec, *, english: bool) -> Subject:
     choices = [choice for each in spec.parameters for choice in each.choices]
     fillings = {name: [*map(_with_any_number, values)] for name, values in samples.items()}
     fillings |= {each.name: _both_spellings(each.choices) for each in spec.parameters if each.choices}
-    sentences = (*_sentences(spec.name, entry, fillings, english=english), *_both_spellings(choices))
+    lexicon = {} if spec.examples else _lexicon(spec.name.partition(".")[0], samples)
+    fillings |= {name: [ANY_WORDS] for name in lexicon}
     plain = [_plainly(hassil.parse_sentence(each).expression) for each in entry.templates[:1]]
     hints = [" ".join(SLOT.sub(lambda slot: samples[slot[1]][0], each).split()) for each in plain]
-    has_names = not spec.name.endswith(CREATING)
-    return Subject(sentences, (*_with_new_words(choices), *hints), tuple(choices), has_names)
+    examples = _sentences(spec.name, entry, samples | lexicon, english=english)
+    return Subject(
+        sentences=(*_sentences(spec.name, entry, fillings, english=english), *_both_spellings(choices)),
+        hints=(*_with_new_words(choices), *hints),
+        choices=tuple(choices),
+        has_names=not spec.name.endswith(CREATING),
+        lexicon=tuple(chain(*lexicon.values())),
+        examples=tuple(" ".join(each.split()) for each in examples),
+    )
+
+
+def _lexicon(skill: str, samples: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
+    """What is usual for the argument that takes any words, by its name. Empty for a tool that has none."""
+    tables = table("lexicon")
+    slot = tables["slots"].get(skill)
+    if not slot or slot["argument"] not in samples:
+        return {}
+    usual = (
+        places.names() if name == "places" else re.split(r", |\n", tables[name].strip())
+        for name in slot["from"]
+    )
+    return {slot["argument"]: list(dict.fromkeys(chain(samples[slot["argument"]], *usual)))}
 
 
 def _samples(parameter: Parameter, entry: Entry) -> Sequence[str]:

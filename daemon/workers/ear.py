@@ -42,6 +42,7 @@ class Spotted:
 @dataclass(frozen=True)
 class WordEnded:
     position: int
+    text: str = ""
 
 
 def recipe(microphone: Tape, settings: Listen) -> Recipe:
@@ -96,7 +97,7 @@ class Ear:
                 break
             self._microphone.wait(timeout=NAP_S)
         position = start + self._wake.end_of_word(self._microphone.read(start, stop))
-        self._port.send(WordEnded(position))
+        self._port.send(WordEnded(position, self._spotter.text if self._spotter else ""))
         return -(-position // FRAME) * FRAME
 
     def _follow_tape(self) -> Iterator[int]:

@@ -1,8 +1,9 @@
 """The recognizer's process. Each job names the whole utterance, so a new worker can carry on from any."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from time import monotonic, sleep
 
 from harken.config.catalogue import Role
 from harken.config.schema import Settings
@@ -10,8 +11,14 @@ from harken.daemon.agent.tool import ToolSpec
 from harken.daemon.models.store import Model
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import Recipe
-from harken.daemon.speech.recognizer import Known
+from harken.daemon.speech.activity import RATE
+from harken.daemon.speech.recognizer import Known, Preamble
 from harken.hardware.tape import Tape
+
+SLOW_S = 0.1
+"""If the warm-up takes more processor time than this, no work is spent on what may be a gap in a word."""
+WAKE_WORD_SAMPLES = RATE
+POLL_S, MOST_WAIT_S = 0.005, 0.5
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,10 @@ class Transcribe:
     start: int
     end: int
     known: Known
+    sure_at: int = 0
+    """Until the tape has come this far, the lull may be only a gap inside a word."""
+    wake_word: str = ""
+    """If the utterance runs on from one."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +69,8 @@ class RecognizerEngine:
         from harken.daemon.workers.transcriber import open_hearing
 
         self._hearing = open_hearing(settings, models, specs, port.cancelled)
-        self._hearing.warm_up()
+        self._is_slow = self._hearing.warm_up() > SLOW_S
+        self._is_english = settings.language == "en"
         self._microphone = microphone
         self._port = port
         self._start = self._fed = -1
@@ -68,11 +80,38 @@ class RecognizerEngine:
         if job.start != self._start:
             self._hearing.begin()
             self._start = self._fed = job.start
-        words = self._hearing.feed(self._microphone.read(self._fed, max(self._fed, job.end)))
-        self._fed = max(self._fed, job.end)
+        words = self._feed(job.end)
         if isinstance(job, Transcribe):
-            text, sure = self._hearing.transcript(job.known)
-            self._port.send(Transcript(text, job.end, sure))
+            self._transcribe(job)
         elif words and words != self._partial:
             self._port.send(Partial(words))
         self._partial = words
+
+    def _feed(self, end: int) -> str:
+        start, self._fed = self._fed, max(self._fed, end)
+        return self._hearing.feed(self._microphone.read(start, self._fed))
+
+    def _transcribe(self, job: Transcribe) -> None:
+        known = job.known
+        if job.wake_word and self._is_english:
+            pcm = self._microphone.read(max(0, job.start - WAKE_WORD_SAMPLES), job.start)
+            known = replace(known, preamble=Preamble(job.wake_word, pcm))
+        transcript = None
+        if job.sure_at > job.end:
+            transcript = None if self._is_slow else self._hearing.clear_transcript(known)
+            if not transcript:
+                self._feed(await_lull(job, self._microphone, self._port))
+        if not self._port.cancelled():
+            text, sure = transcript or self._hearing.transcript(known)
+            self._port.send(Transcript(text, job.end, sure))
+
+
+def await_lull(job: Transcribe, microphone: Tape, port: Port) -> int:
+    """Waits until costly work is worth starting, or the job is cancelled. Gives the end of the sound."""
+    if job.sure_at <= job.end:
+        return job.end
+    deadline = monotonic() + MOST_WAIT_S
+    while microphone.end < job.sure_at and not port.cancelled() and monotonic() < deadline:
+        sleep(POLL_S)  # The tape's bell is the ear's.
+    sleep(POLL_S)  # For the ear to judge the last frame.
+    return min(job.sure_at, microphone.end)

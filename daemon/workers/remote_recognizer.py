@@ -9,7 +9,7 @@ from harken.config.schema import Settings
 from harken.daemon.links.configured import start_engine
 from harken.daemon.runtime.port import Engine, Port
 from harken.daemon.runtime.worker import Recipe
-from harken.daemon.workers.recognizer import Feed, Transcribe, Transcript
+from harken.daemon.workers.recognizer import Feed, Transcribe, Transcript, await_lull
 from harken.hardware.tape import Tape
 
 if TYPE_CHECKING:
@@ -36,7 +36,9 @@ class RemoteRecognizer:
 
     def work(self, job: Feed | Transcribe) -> None:
         if self._link and isinstance(job, Transcribe):
-            pcm = self._microphone.read(job.start, job.end)
+            pcm = self._microphone.read(job.start, await_lull(job, self._microphone, self._port))
+            if self._port.cancelled():
+                return
             text = self._link.transcribe(pcm, self._language, self._port.cancelled)
             if text is not None:
                 self._port.send(Transcript(text, job.end))

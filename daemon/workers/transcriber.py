@@ -15,6 +15,7 @@ from harken.config.catalogue import Role
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon.agent.tool import ToolSpec
+from harken.daemon.models.derived import prepare_whisper
 from harken.daemon.models.store import Model
 from harken.daemon.speech.hearing import Hearing
 from harken.daemon.speech.recognizer import ENGINES, Options, Reading, Recognizer
@@ -26,7 +27,12 @@ log = logging.getLogger(__name__)
 
 KEPT_S = 60
 """How long the second recognizer stays in memory after it was last asked."""
-SOURCES = ("config/english/*.toml", "daemon/speech/*.py", "daemon/understanding/*.py")
+SOURCES = (
+    "config/english/*.toml",
+    "daemon/skills/places.*",
+    "daemon/speech/*.py",
+    "daemon/understanding/*.py",
+)
 
 
 def open_hearing(
@@ -44,6 +50,7 @@ def open_hearing(
         else None
     )
     vocabulary = _vocabulary(specs, settings.language)
+    _prepare(models["speech"])
     return Hearing(_load(models["speech"], options), second, vocabulary, Sounds(settings.language))
 
 
@@ -55,8 +62,10 @@ class SecondOpinion:
         self._recognizer: Recognizer | None = None
         self._timer = Timer(KEPT_S, self.unload)
         self._reported = False
+        with suppress(HarkenError):  # It is reported if the recognizer is ever wanted.
+            _prepare(model)
 
-    def __call__(self, pcm: bytes, expectation: Expectation, heard: str) -> list[Reading] | None:
+    def __call__(self, pcm: bytes, expectation: Expectation, heard: Sequence[str]) -> list[Reading] | None:
         if self._options.cancelled():
             return None
         self._timer.cancel()
@@ -77,6 +86,13 @@ class SecondOpinion:
     def unload(self) -> None:
         self._recognizer = None
         ctypes.CDLL(None).malloc_trim(0)  # Or glibc would keep the pages.
+
+
+def _prepare(model: Model) -> None:
+    """Does now what would make the first load slow."""
+    if model.engine == "whisper":
+        with loading(model):
+            prepare_whisper(model.path)
 
 
 def _load(model: Model, options: Options) -> Recognizer:

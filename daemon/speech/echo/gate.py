@@ -14,6 +14,7 @@ from harken.daemon.speech.echo.canceller import SPAN, Canceller
 from harken.daemon.speech.echo.likeness import is_echo
 from harken.daemon.speech.echo.residue import Forecast
 from harken.daemon.speech.echo.spectra import HOP, Floats, Spectra, analyse, in_bands, synthesise, to_bins
+from harken.daemon.speech.echo.tail import Tail
 
 MARGIN = 4
 """A band is a surprise when it is 6 dB above the forecast and the noise."""
@@ -41,6 +42,7 @@ class Gate:
         self.mistakes = 0
         """How often what it had let through turned out to be echo, because the room had changed."""
         self._forget_room()
+        self._tail = Tail()
         self._since_sound = SPAN + 1
         self._background = 0.0
         self._echoless = 0
@@ -116,6 +118,7 @@ class Gate:
         fifth = len(self._levels) // 5
         noise = 2 * np.partition(self._levels, fifth, axis=0)[fifth]
         echo = self._forecast.step(in_bands(self._played[-1]), played)
+        echo = np.minimum(echo, self._tail.step(raw, self._since_sound, self._canceller.profile))
         usual = MARGIN * (echo + noise + raw * BEST_CANCELLING + raw.max() * SPILL)
         surprise_db = (10 * np.log10(level / usual)).clip(0, MOST_A_BAND)
         evidence = min(float(surprise_db.sum()), MOST_A_FRAME)

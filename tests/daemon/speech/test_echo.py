@@ -77,6 +77,18 @@ def test_an_answer_straight_after_a_question_is_whole():
     assert np.corrcoef(tape[: len(answer)], answer)[0, 1] > 0.9
 
 
+@pytest.mark.parametrize("name", ["a pure delay", "late and reverberant", "a clipping speaker"])
+def test_an_answer_to_the_very_first_question_is_heard_before_the_room_is_learnt(name):
+    question = speech("For how long?", voice="en_US-ljspeech-medium", rate=RATE)
+    asked = len(question) + int(ROOMS[name].delay_ms / 1000 * RATE)
+    answer = person("Ten minutes.", at=asked / RATE + 0.15)
+
+    tape = Loop(ROOMS[name]).play(question, answer).tape
+
+    assert np.abs(tape[:asked]).max() < 10 * NOISE_FLOOR
+    assert np.corrcoef(tape[: len(answer)], answer)[0, 1] > 0.9
+
+
 def test_stop_is_heard_over_a_ring_and_neither_the_ring_nor_its_words_are():
     ring = np.frombuffer(Ring(MONO, 60)(bytes(8 * RATE)), np.int16)
 

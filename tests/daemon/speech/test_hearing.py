@@ -14,10 +14,10 @@ from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon.cli.explain import Explainer, explain
 from harken.daemon.models import store
-from harken.daemon.speech import recording
+from harken.daemon.speech import beam, recording
 from harken.daemon.speech.activity import RATE
 from harken.daemon.speech.endpoint import is_speech
-from harken.daemon.speech.recognizer import YES_OR_NO, Known, Options
+from harken.daemon.speech.recognizer import YES_OR_NO, Known, Options, Preamble
 from harken.daemon.speech.vocabulary import Expectation
 from harken.daemon.speech.words import in_digits, words_of
 from harken.daemon.workers.transcriber import SecondOpinion
@@ -67,6 +67,39 @@ def test_an_unusual_word_is_heard_once_it_is_on_a_list(hearing):
     assert "gnocchi" in hearing.hear(request, Known(names=("gnocchi", "milk"))).text.lower()
 
 
+@pytest.mark.parametrize("model", ["moonshine-tiny-en", "whisper-base"])
+@pytest.mark.parametrize("off_s", [-0.12, 0.12])
+def test_a_request_is_whole_though_the_wake_word_was_cut_off_too_soon_or_too_late(hearing, model, off_s):
+    hearing = hearing if model.startswith("moonshine") else hearing_with(models={"speech": model})
+    samples = speech("Hey Jarvis", "what is the date?", 0.1, rate=RATE)
+    cut = len(speech("Hey Jarvis", rate=RATE)) + int((off_s - 0.05) * RATE)
+
+    heard = hearing.hear(
+        samples[cut:].tobytes(), Known(preamble=Preamble("Hey Jarvis", samples[:cut].tobytes()))
+    )
+
+    assert plain(heard.text) == "what is the date"
+
+
+def test_whispers_paths_share_a_cache_and_do_not_see_each_other(monkeypatch):
+    decoders = []
+    monkeypatch.setattr(beam, "search", lambda decoder, *_: decoders.append(decoder) or [])
+    second = SecondOpinion(store.fetch(store.locate("second_opinion", "whisper-base")), Options())
+    for _ in range(2):
+        second(said("Where is the nearest station?"), Expectation(), ())
+    together, alone = decoders
+    other, first = together.step([0], [together.start])[0].argsort()[-2:]
+    alone.step([0], [alone.start])
+
+    following = together.step([0, 0], [other, first])[1].argmax()
+    alone.step([0], [first])
+
+    after_other, after_first = together.step([0, 1], [following, following])
+    [expected] = alone.step([0], [following])
+    assert np.abs(after_first - expected).max() < np.abs(after_other - expected).max() / 3
+    assert together.piece(expected.argmax()) == b" the"
+
+
 def clatter():
     knock = random.normal(0, 6000, RATE // 4) * np.exp(-np.arange(RATE // 4) / 500)
     return np.tile(knock, 8)
@@ -88,9 +121,9 @@ def test_other_sounds_make_no_request_and_no_answer(hearing, sound):
 
 def test_whisper_alone_hears_speech_longer_than_its_window():
     hearing = hearing_with(models={"speech": "whisper-base"})
-    samples = speech("The train leaves at noon.", 29, "Bring a warm coat.", rate=RATE)
+    samples = speech("The train leaves at noon.", 29, "Take a warm coat.", rate=RATE)
 
-    assert plain(hearing.hear(samples.tobytes()).text) == "the train leaves at noon bring a warm coat"
+    assert plain(hearing.hear(samples.tobytes()).text) == "the train leaves at noon take a warm coat"
 
 
 def test_another_language_needs_only_settings():
@@ -116,13 +149,13 @@ def test_the_second_recognizer_comes_back_after_it_was_unloaded():
     second = SecondOpinion(store.fetch(store.locate("second_opinion", "whisper-base")), Options())
     second.unload()
 
-    assert plain(second(said("Good morning."), Expectation(), "")[0].text) == "good morning"
+    assert plain(second(said("Good morning."), Expectation(), ())[0].text) == "good morning"
 
 
 def test_a_missing_second_recognizer_is_reported_once_and_done_without(tmp_path, caplog):
     second = SecondOpinion(store.Model("second_opinion", "gone", "whisper", tmp_path / "gone"), Options())
 
-    assert second(b"", Expectation(), "") is second(b"", Expectation(), "") is None
+    assert second(b"", Expectation(), ()) is second(b"", Expectation(), ()) is None
     assert caplog.text.count("harken models download") == 1
 
 

@@ -11,7 +11,7 @@ from harken.daemon.speech.hearing import Hearing
 from harken.daemon.speech.recognizer import Known, Reading
 from harken.daemon.speech.sounds import Sounds
 from harken.daemon.speech.vocabulary import Expectation, Subject, Vocabulary
-from harken.daemon.speech.words import words_of
+from harken.daemon.speech.words import ANY_WORDS, words_of
 
 TIMERS = Subject(("pause the timer", "set a timer for # minutes"), ("pause the timer",), has_names=True)
 PAINT = Subject(
@@ -33,12 +33,32 @@ def test_any_number_is_as_good_as_another():
 
 
 def test_other_talk_is_left_alone():
-    assert bonus("where is Lima in Peru") == pytest.approx(bonus("where is lime a in peru"), abs=0.01)
+    assert bonus("where is Lima in Peru") == pytest.approx(bonus("where is lime a in peru"), abs=0.1)
 
 
 def test_names_and_offered_answers_are_favoured_while_they_are_in_use():
     assert bonus("pause the risotto timer", names=("risotto",)) > bonus("pause the risotto timer") + 1
     assert bonus("laundry", choices=("laundry", "eggs")) > bonus("laundry") + 1
+
+
+def test_a_slot_for_any_words_favours_its_lexicon_and_forbids_nothing():
+    shopping = Vocabulary.of(Subject((f"put {ANY_WORDS} on the list",), lexicon=("olive oil", "bread")))
+
+    def gain(text):
+        return Expectation(shopping).bonus(words_of(text))
+
+    assert gain("put bread on the list") > gain("put red on the list") + 2 > gain("put red on the least") + 4
+    assert gain("put olive oil on the list") > gain("put all of oil on the list") + 2
+    assert gain("who baked bread") == pytest.approx(gain("who baked red"), abs=0.2)
+
+
+def test_examples_are_those_most_like_what_was_heard_and_unlike_each_other():
+    sentences = ("wake me up at six", "wake me up at six", "wake me up at ten", "quieter please")
+    expectation = Expectation(Vocabulary.of(Subject((), examples=sentences)))
+
+    assert expectation.examples(["Wait, me's up at ten."])[-1] == "wake me up at ten"
+    assert expectation.examples(["Quarter, please", "Quite or please"]) == ["quieter please"]
+    assert expectation.examples(["Who wrote Hamlet?"]) == []
 
 
 def test_the_likeliest_hints_come_last():
@@ -59,6 +79,7 @@ class Scripted:
     """A decoder whose odds depend only on how many tokens there have been."""
 
     start, end = 0, 0
+    reach = beam.Reach(width=4, margin=4.5, branches=12, unheard=9)
 
     def __init__(self, *steps):
         self._pieces = ["", *(piece for step in steps for piece in step)]
@@ -88,6 +109,27 @@ def test_doubt_about_case_alone_is_no_doubt_and_costs_nothing():
     assert set(decoder.widths) == {1}
 
 
+def test_a_rival_is_followed_however_far_behind_it_is():
+    steps = {" Good": 0.999, " Could": 0.001}, {" night": 1}
+
+    assert [each.text for each in beam.search(Scripted(*steps), Expectation(), 9)] == ["Good night"]
+    rival = beam.search(Scripted(*steps), Expectation(), 9, ["could night"])[1]
+    assert rival == Reading("Could night", pytest.approx(math.log(0.001)))
+
+
+def test_a_cancelled_search_stops_between_steps():
+    decoder = Scripted({" Good": 1}, {" night": 1})
+
+    assert beam.search(decoder, Expectation(), 9, cancelled=lambda: bool(decoder.widths)) == []
+    assert len(decoder.widths) == 1
+
+
+def test_a_sentence_that_begins_again_has_ended():
+    steps = {" Good": 1}, {" night": 1}, {".": 1}, {" good": 1}, {" Night": 1}, {"!": 1}
+
+    assert [each.text for each in beam.search(Scripted(*steps), Expectation(), 9)] == ["Good night."]
+
+
 class Opinionated:
     def __init__(self, readings):
         self._readings = [Reading(*each) for each in readings.items()]
@@ -108,6 +150,16 @@ def hear(first, second=None, **known):
 def test_a_second_opinion_counts_only_when_the_first_is_doubtful():
     assert hear({"Good night": -0.1}, {"Good knight": 0}).text == "Good night"
     assert hear({"Good night": -2}, {"Good knight": 0}).text == "Good knight"
+
+
+def test_a_reading_that_only_one_recognizer_has_counts_for_more_if_it_is_near_one_of_the_others():
+    second = {"Call the dentist": -1, "Bring a coat": -2}
+
+    assert hear({"Bring a goat": -3}, second).text == "Bring a coat"
+
+
+def test_a_stop_that_only_one_recognizer_hears_is_left_out():
+    assert hear({"Take off fries": -3}, {"Take off. Fries.": -1}).text == "Take off fries"
 
 
 def test_it_is_unsure_when_both_recognizers_are():

@@ -1,0 +1,103 @@
+"""What a recognizer makes of an utterance: how far to trust it, and how to weigh it with another's."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from num2words import num2words
+from rapidfuzz.distance import Levenshtein
+
+from harken.daemon.speech.activity import FRAME
+from harken.daemon.speech.recognizer import Reading
+from harken.daemon.speech.vocabulary import Expectation
+from harken.daemon.speech.words import Words, in_digits, words_of
+
+CLEAR, BLURRED = -0.15, -2
+"""A reading that is this clear needs no support, and for one that is this blurred none is enough."""
+LEAD_WEIGHT, MOST_LEAD = 0.33, 5
+GAIN_WEIGHT = 4
+"""What else speaks for a reading: its lead over the next, and its bonus a word."""
+SURPRISE = -1
+"""With one such word, the others' bonus counts for nothing: they say little of a name between them."""
+CERTAIN_IN_QUIET, CERTAIN_IN_NOISE = 0.5, 2.3
+"""In noise a second opinion mends more, and so is more often worth its time."""
+QUIET = 10**4
+"""The power of the loudest frame over the background's."""
+
+FIRST_SHARE = 0.35
+FIRST_LETTER, SECOND_LETTER = -2, -4
+"""A reading that a recognizer did not list gets the fit of one that it did, and this for each letter off."""
+UNLISTED = -1
+
+Opinion = dict[Words, Reading]
+"""One reading for each sequence of words, with the best first."""
+
+
+def key(reading: Reading) -> Words:
+    return in_digits(words_of(reading.text))
+
+
+def opinion(readings: Sequence[Reading]) -> Opinion:
+    """Each in its likeliest spelling, with the odds of them all."""
+    distinct: Opinion = {}
+    for reading in readings:
+        twin = distinct.get(words := key(reading))
+        distinct[words] = Reading(twin.text, float(np.logaddexp(twin.fit, reading.fit))) if twin else reading
+    return distinct
+
+
+def clarity(reading: Reading) -> float:
+    """Its fit, allowing for length. A mean would hide one bad word among ten good ones."""
+    return reading.fit / math.sqrt(max(1, len(key(reading))))
+
+
+def is_certain(best: Reading, readings: Sequence[Reading], expectation: Expectation, pcm: bytes) -> bool:
+    """Whether the `best` of one recognizer's `readings` can stand without a second opinion."""
+    words = words_of(best.text)
+    scores = {each: each.fit + expectation.fair_bonus(words_of(each.text), len(words)) for each in readings}
+    lead = min(scores.pop(best) - max(scores.values(), default=-math.inf), MOST_LEAD)
+    gains = np.diff([expectation.bonus(words[:end], ended=False) for end in range(len(words) + 1)])
+    is_expected = gains.min(initial=0) > SURPRISE
+    gain = min(max(expectation.bonus(words) / (len(words) + 1), 0), 1) * is_expected
+    certainty = clarity(best) + LEAD_WEIGHT * lead + GAIN_WEIGHT * gain
+    is_supported = certainty > (CERTAIN_IN_QUIET if _is_quiet(pcm) else CERTAIN_IN_NOISE)
+    return clarity(best) > (BLURRED if is_supported else CLEAR)
+
+
+def _is_quiet(pcm: bytes) -> bool:
+    frames = np.frombuffer(pcm, np.int16, len(pcm) // 2 // FRAME * FRAME).reshape(-1, FRAME)
+    powers = np.sort(frames.var(axis=1))
+    return len(powers) > 1 and bool(powers[-1] > QUIET * (powers[0] + 1))
+
+
+def combined(first: Opinion, second: Opinion | None = None) -> list[Reading]:
+    if second is None:
+        return list(first.values())
+    letters = {words: _letters(words) for words in first | second}
+
+    def fit(opinion: Opinion, words: Words, per_letter: float) -> float:
+        if words in opinion:
+            return opinion[words].fit
+        distances = ((Levenshtein.distance(letters[words], letters[other]), other) for other in opinion)
+        return max(opinion[other].fit + per_letter * far + UNLISTED * bool(far) for far, other in distances)
+
+    return [
+        Reading(
+            min((each[words].text for each in (first, second) if words in each), key=_breaks),
+            FIRST_SHARE * fit(first, words, FIRST_LETTER)
+            + (1 - FIRST_SHARE) * fit(second, words, SECOND_LETTER),
+        )
+        for words in letters
+    ]
+
+
+def _letters(words: Words) -> str:
+    """As they are spoken, so that "45" is "forty five"."""
+    spelt = (num2words(int(word)) if word.isdecimal() and len(word) < 10 else word for word in words)
+    return re.sub(r"\W", "", "".join(spelt))
+
+
+def _breaks(text: str) -> int:
+    """A stop or a hyphen that only one recognizer hears would split a request or join two of its words."""
+    return len(re.findall(r"[.?!,] |-", text))
