@@ -13,14 +13,17 @@ from click.testing import CliRunner
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
 from harken.daemon.cli.explain import Explainer, explain
-from harken.daemon.models import store
+from harken.daemon.links.home.house import House, Thing
+from harken.daemon.links.home.tools import tools_for
+from harken.daemon.models import lineup, store
+from harken.daemon.skills.toolbox import load_tools
 from harken.daemon.speech import beam, recording
 from harken.daemon.speech.activity import RATE
 from harken.daemon.speech.endpoint import is_speech
 from harken.daemon.speech.recognizer import YES_OR_NO, Known, Options, Preamble
 from harken.daemon.speech.vocabulary import Expectation
 from harken.daemon.speech.words import in_digits, words_of
-from harken.daemon.workers.transcriber import SecondOpinion
+from harken.daemon.workers.transcriber import SecondOpinion, open_hearing
 from tests.rig.person import speech
 
 random = np.random.default_rng(0)
@@ -65,6 +68,18 @@ def test_an_unusual_word_is_heard_once_it_is_on_a_list(hearing):
 
     assert "gnocchi" not in hearing.hear(request).text.lower()
     assert "gnocchi" in hearing.hear(request, Known(names=("gnocchi", "milk"))).text.lower()
+
+
+def test_a_device_is_heard_by_its_name_once_the_house_has_offered_it(hearing):
+    settings, request = Settings(), said("Turn on the Tolomeo lamp.")
+    models = lineup.locate(settings)
+    toolbox = load_tools(settings)
+    toolbox.offer(
+        "home", tools_for(House([Thing("light.a", ["Tolomeo lamp"], "hall")], {"hall": ()}, "hall"), None)
+    )
+
+    assert "tolomeo" not in hearing.hear(request).text.lower()
+    assert "tolomeo" in open_hearing(settings, models, toolbox.specs).hear(request).text.lower()
 
 
 @pytest.mark.parametrize("model", ["moonshine-tiny-en", "whisper-base"])
