@@ -78,7 +78,7 @@ def exception(scene, name):
     scene.home.pull("fail", name, SUBJECT, False)
 
     def is_over():
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, KeyError):  # It may be stopping.
             return harken.process.poll() is not None or harken.actor(name)["restarts"] > before
 
     wait_for(is_over, "the restart")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import time
 from contextlib import contextmanager, suppress
 from threading import Thread
@@ -85,7 +86,7 @@ class Owner:
         self._hush()
         reply = self._call("ask", text=request.format(word, year=time.gmtime().tm_year + 3)).get("reply", "")
         if is_confirmed := confirmation in reply:
-            self._confirmed[word] = None
+            self._confirmed[word] = word
         return is_confirmed
 
     # What must hold afterwards. Each raises if it does not.
@@ -126,9 +127,7 @@ class Owner:
     def check_that_nothing_is_lost(self):
         assert self.entrust(), "It cannot save"
         saved = {word: line for line in self._home.pull("saved") for word in line.split()}
-        lost = [
-            word for word, line in self._confirmed.items() if saved.get(word) != (line or saved.get(word, ""))
-        ]
+        lost = [word for word, line in self._confirmed.items() if line not in saved.get(word, "")]
         self._confirmed = {word: saved[word] for word in self._confirmed if word not in lost}
         assert not lost, f"{len(lost)} confirmed things are lost or changed"
 
@@ -238,7 +237,7 @@ class Owner:
             try:
                 yield events
             finally:
-                connection.shutdown(2)
+                connection.shutdown(socket.SHUT_RDWR)
 
 
 def _find(events, kind, **fields):

@@ -22,6 +22,13 @@ from tests.soak.talk import errands
 WARM_UP = 0.25
 SETTLE_S = KEPT_S + 5
 """Memory is read only once the second recognizer has been let go."""
+TIDYING_UP = [
+    "Stop.",
+    "Cancel all timers.",
+    "Cancel all alarms.",
+    "Set a timer for six days.",
+]
+"""Nothing may fall due in the silence, but something should be waiting to."""
 
 
 def converse(harken, room, requests, seconds, pause_s):
@@ -33,7 +40,7 @@ def converse(harken, room, requests, seconds, pause_s):
             wait_for(lambda mark=mark: harken.seen(mark, "TurnEnded"), "the turn to end", patience=40)
         yield
         time.sleep(pause_s)
-    for request in ("Stop.", "Cancel all timers.", "Yes.", "Stop."):
+    for request in TIDYING_UP:
         harken.call("ask", text=request)
     harken.wait_for_state("session", "idle")
 
