@@ -163,6 +163,15 @@ def test_an_upgrade_keeps_the_settings_and_the_lists(box):
     assert "milk" in box.run("harken", "ask", "what is on the shopping list")
 
 
+def test_going_back_keeps_them_too(box):
+    box.run("apt-get", "install", "--yes", "--allow-downgrades", PACKAGE)
+
+    wait_until_active(box)
+    assert box.run("dpkg-query", "--show", "--showformat=${Version}", "harken") == version("harken")
+    assert box.run("harken", "ask", "boil the kettle") == "The kettle is on."
+    assert "milk" in box.run("harken", "ask", "what is on the shopping list")
+
+
 def test_removing_it_keeps_the_state_for_when_it_comes_back(box):
     box.run("apt-get", "remove", "--yes", "harken")
     assert box.show("harken", "ActiveState") == "inactive"
