@@ -18,7 +18,7 @@ deb-*)
   [[ $work == deb-$(dpkg --print-architecture) ]] || packages+=("crossbuild-essential-${work#deb-}")
   ;;
 image) packages+=(curl xz-utils zstd fdisk e2fsprogs mtools qemu-user-static arch-test) ;;
-qemu) packages+=(qemu-system-arm mmdebstrap debian-archive-keyring dosfstools) ;;
+qemu) packages+=(qemu-system-arm device-tree-compiler mmdebstrap debian-archive-keyring dosfstools) ;;
 esac
 
 if [[ -f /etc/nv_tegra_release ]]; then

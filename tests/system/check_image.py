@@ -5,12 +5,13 @@ import subprocess
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 import pytest
 import soundfile
 
-from harken.daemon.models import store
+from harken.config.profiles import computers
 from harken.daemon.models.manifest import sha256
-from tests.rig.person import speech
+from tests.rig.person import speech, words_in
 from tests.rig.room import RATE
 from tests.system.guest import Guest
 
@@ -18,15 +19,21 @@ CHECKOUT = Path(__file__).parents[2]
 BASE = CHECKOUT / "build/base"
 STEM = f"{CHECKOUT}/dist/harken-{version('harken')}"
 
+# The models are the profile's own. The rest is where QEMU differs from a Pi with a HAT.
 SETTINGS = """
 computer = "pi4"
 timezone = "Europe/Oslo"
-listen.mode = "button"
 log.transcripts = true
-models = { threads = 1, llm = "/small.gguf" }
-audio = { input = "(hw:0,0)", buffer_ms = 50 }
+models.threads = 1
+audio = { input = "(hw:0,0)", buffer_ms = 20 }
 gpio = { chip = "9030000.pl061", button = 3, pressed = "high" }
 """
+SAID = {
+    "question": "What is the capital of France?",
+    "alarm": "Hey Jarvis, set an alarm for seven in the morning tomorrow.",
+}
+FAR_END = "-q -D plughw:0,1"
+"""Of the loopback card: what is played there reaches Harken's microphone, and its speaker can be recorded."""
 
 
 @pytest.fixture(scope="module")
@@ -40,15 +47,14 @@ def card(tmp_path_factory):
 @pytest.fixture(scope="module")
 def second_boot(card):
     """After the power has failed in the first one, as soon as Harken had begun to write."""
-    notepad, question = card.with_name("harken.toml.txt"), card.with_name("question.wav")
+    notepad = card.with_name("harken.toml.txt")
     notepad.write_text(SETTINGS, encoding="utf-16", newline="\r\n")
-    soundfile.write(question, speech("What is the capital of France?"), RATE)
-    subprocess.run(["mcopy", "-i", f"{card}@@8M", notepad, question, "::"], check=True)
-    # On the guest's one slow core, a batch of the Pi 4's own model takes so long that it counts as a hang.
-    small = store.fetch(store.locate("llm", "smollm2-135m")).path
-    subprocess.run(["debugfs", "-wR", f"write {small} small.gguf", f"{card}?offset={72 << 20}"], check=True)
+    for name, words in SAID.items():
+        soundfile.write(card.with_name(f"{name}.wav"), speech(words), RATE)
+    subprocess.run(["mcopy", "-i", f"{card}@@8M", notepad, *card.parent.glob("*.wav"), "::"], check=True)
     with Guest(card, BASE) as guest:
         guest.wait_for_entry("HARKEN_EVENT=start")
+        assert not guest.journal("-b HARKEN_EVENT=ready"), "The first boot is over already"
     with Guest(card, BASE) as guest:
         guest.wait_for_entry("HARKEN_EVENT=ready")
         yield guest
@@ -62,13 +68,22 @@ def test_the_checksum_and_the_manifest_are_of_the_image(card):
 
 
 def test_it_is_ready_with_every_part_and_the_pi_4s_profile(second_boot):
+    [start] = second_boot.journal("-b HARKEN_EVENT=start")
+
     assert "harken ready" in second_boot.run("journalctl -b -u harken -o cat | cat").splitlines()
-    assert second_boot.journal("-b HARKEN_EVENT=start")[0]["HARKEN_COMPUTER"] == "pi4"
+    assert start["HARKEN_COMPUTER"] == "pi4"
+    assert start["HARKEN_MODEL_LLM"] == computers()["pi4"].settings["models"]["llm"]
     assert "libggml-cpu-armv8.0" in second_boot.run("grep -h ggml-cpu /proc/[0-9]*/maps | head -1")
 
 
+def test_it_had_nothing_to_convert_or_learn(second_boot):
+    first_written = "/var/lib/harken/last-good-settings.json"
+
+    assert not second_boot.run(f"find /var/cache/harken -type f -size +0 -newer {first_written}")
+
+
 def test_it_says_that_it_is_ready(second_boot):
-    [turn] = second_boot.wait_for_entry("HARKEN_EVENT=turn")
+    turn = second_boot.wait_for_entry("HARKEN_EVENT=turn")
 
     assert turn["HARKEN_OUTCOME"] == "answered"
     assert turn["HARKEN_REPLY"].startswith("Harken is ready.")
@@ -79,25 +94,38 @@ def test_it_has_no_password_and_no_open_port(second_boot):
     assert second_boot.run("cat /proc/net/{tcp,udp}{,6} | grep -vc local_address") == "0"
 
 
-def test_a_press_on_the_chip_starts_a_spoken_turn(second_boot):
+def test_a_press_on_the_chip_starts_a_spoken_turn(second_boot, card):
     # The guest's time flies while it idles, so it must be waiting to speak before the press comes.
-    listening = "grep -qm1 'session listening' <(harken watch | tee /tmp/watch)"
-    second_boot.run(f"({listening}; aplay -q -D plughw:0,1 /boot/firmware/question.wav) & sleep 1")
-    second_boot.run("until [ -s /tmp/watch ]; do sleep 1; done")
+    listening = "grep -qm1 'session listening' <(harken watch | tee /run/watch)"
+    record = f"exec arecord {FAR_END} -t raw -f S16_LE -r {RATE} -d 120 /run/reply"
+    second_boot.run(f"({listening}; aplay {FAR_END} /boot/firmware/question.wav; {record}) & :")
+    second_boot.run("until [ -s /run/watch ]; do sleep 1; done")
+
     second_boot.press()
 
-    [turn] = second_boot.wait_for_entry("HARKEN_EVENT=turn HARKEN_REQUEST='What is the capital of France?'")
-
-    assert "Paris" in turn["HARKEN_REPLY"]
+    turn = second_boot.wait_for_entry(f"HARKEN_REQUEST='{SAID['question']}'")
+    second_boot.run("kill $!; cp /run/reply /boot/firmware; sync")
+    sound = subprocess.check_output(["mcopy", "-i", f"{card}@@8M", "::reply", "-"])
     assert turn["HARKEN_OUTCOME"] == "answered"
+    assert "paris" in words_in(np.frombuffer(sound, np.int16))
+
+
+def test_nothing_has_failed_or_been_restarted(second_boot):
+    assert not second_boot.journal("-b -u harken -p err")
+    assert second_boot.run("systemctl show --value -p NRestarts harken") == "0"
 
 
 def test_an_alarm_outlives_a_power_cut_just_after_its_confirmation(second_boot, card):
-    assert "7" in second_boot.run("harken ask set an alarm for 7 am")
+    # From here on, only what a program insists on reaches the disk.
+    second_boot.run("echo 0 >/proc/sys/vm/dirty_writeback_centisecs; sync; sleep 1")
+    second_boot.run("echo words >/var/unsaved")
+    second_boot.run(f"aplay {FAR_END} /boot/firmware/alarm.wav")
+    assert "7" in second_boot.wait_for_entry("HARKEN_EVENT=turn HARKEN_TOOL=alarm.set")["HARKEN_REPLY"]
+
     second_boot.cut_power()
 
     with Guest(card, BASE) as guest:
         guest.wait_for_entry("HARKEN_EVENT=ready")
-
+        assert "words" not in guest.run("cat /var/unsaved"), "The cut was too gentle to show anything"
         assert "7" in guest.run("harken ask what alarms do I have")
-        assert guest.journal("-b -1 HARKEN_EVENT=start"), "The journal has not outlived the boot"
+        assert guest.journal("-b -1 HARKEN_EVENT=ready"), "The journal has not outlived the boot"
