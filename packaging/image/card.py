@@ -56,7 +56,7 @@ def finish(work: Path, package: Path, stem: Path, board: str = "auto") -> None:
     with image.open("rb") as file:
         boot, root, end = _partitions(file.read(SECTOR), image)
     _gather_models(work / "cache")
-    _learn_the_examples(work / "cache", work / "silence.wav")
+    _prepare_models(work / "cache", work / "silence.wav")
     os.truncate(image, end + ADDED_MIB * MIB)
     subprocess.run(["sfdisk", "--quiet", "-N", "2", image], input=b",+", check=True)
     as_root = ["sudo"] if os.geteuid() else []
@@ -103,19 +103,13 @@ def _gather_models(cache: Path) -> None:
                     shutil.copytree(paths.cache_dir() / folder, cache / folder)
 
 
-def _learn_the_examples(cache: Path, silence: Path) -> None:
-    """For understanding and for hearing. A Pi would otherwise do it at its first boot, for minutes."""
+def _prepare_models(cache: Path, silence: Path) -> None:
+    """Cuts the voice and learns the examples, or a Pi would do so at its first boot, for minutes."""
     soundfile.write(silence, [0.0] * 1600, 16_000)
-    command = [
-        Path(sys.executable).with_name("harken"),
-        "explain",
-        "--config",
-        os.devnull,
-        "--audio",
-        silence,
-    ]
     folders = {"CACHE_DIRECTORY": str(cache.resolve()), "CONFIGURATION_DIRECTORY": str(cache / "none")}
-    subprocess.run(command, stdout=subprocess.DEVNULL, env=os.environ | folders, check=True)
+    for arguments in (["models", "download", "voice"], ["explain", "--audio", silence]):
+        command = [Path(sys.executable).with_name("harken"), *arguments, "--config", os.devnull]
+        subprocess.run(command, stdout=subprocess.DEVNULL, env=os.environ | folders, check=True)
 
 
 def _fill_boot_partition(partition: str, board: str, work: Path) -> None:

@@ -77,9 +77,9 @@ def test_it_is_ready_with_every_part_and_the_pi_4s_profile(second_boot):
 
 
 def test_it_had_nothing_to_convert_or_learn(second_boot):
-    first_written = "/var/lib/harken/last-good-settings.json"
+    built = Path(f"{STEM}.img.zst").stat().st_mtime
 
-    assert not second_boot.run(f"find /var/cache/harken -type f -size +0 -newer {first_written}")
+    assert not second_boot.run(f"find /var/cache/harken -type f -size +0 -newermt @{built}")
 
 
 def test_it_says_that_it_is_ready(second_boot):
