@@ -116,8 +116,8 @@ def test_nothing_has_failed_or_been_restarted(second_boot):
 
 
 def test_an_alarm_outlives_a_power_cut_just_after_its_confirmation(second_boot, card):
-    # From here on, only what a program insists on reaches the disk.
-    second_boot.run("echo 0 >/proc/sys/vm/dirty_writeback_centisecs; sync; sleep 1")
+    # For an hour from the next round of writing, only what a program insists on reaches the disk.
+    second_boot.run("echo 360000 | tee /proc/sys/vm/dirty_{writeback,expire}_centisecs; sync; sleep 5")
     second_boot.run("echo words >/var/unsaved")
     second_boot.run(f"aplay {FAR_END} /boot/firmware/alarm.wav")
     assert "7" in second_boot.wait_for_entry("HARKEN_EVENT=turn HARKEN_TOOL=alarm.set")["HARKEN_REPLY"]
