@@ -128,7 +128,7 @@ class LanguageModel:
 
     def _last_word(self, request: str, prompt: list[int]) -> list[int]:
         """The position of the request's last token before its punctuation, if that can be found."""
-        ending = self._native.vocabulary.tokenize(request[-MOST_ECHOED:].rstrip(" ?.!"))[-2:]
+        ending = self._native.vocabulary.tokenize(request[-MOST_ECHOED:].rstrip(" ?.!,"))[-2:]
         places = range(len(prompt) - 1, max(1, len(prompt) - MOST_AFTER_REQUEST), -1)
         return [place for place in places if prompt[place - 1 : place + 1] == ending][:1]
 

@@ -67,8 +67,8 @@ def pause_needed(
     if words[-1] in NEVER_LAST or words[-1] in SELDOM_LAST or (opening in ASKING and len(words) < 3):
         return AFTER_FRAGMENT_S
     follow_up = words[0] == "and" and 1 < len(words) <= 4 and text.endswith("?")
-    if complete:
-        return AFTER_WHOLE_S
+    if complete:  # "Start a ten minute," would do as a command, but the recognizer has heard no end.
+        return AFTER_WHOLE_S if text.endswith((".", "?", "!")) else AFTER_QUESTION_S
     return _by_odds(odds) if opening in ASKING or follow_up else AFTER_STATEMENT_S
 
 

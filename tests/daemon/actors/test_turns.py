@@ -35,7 +35,7 @@ def test_a_guess_leaves_no_trace_when_speech_resumes(world):
 
 
 def test_a_guess_changes_nothing(world):
-    world.say("Set a timer for five minutes", then_wait=0.14)
+    world.say("Set a timer for five minutes", then_wait=0.2)
     assert world.system.state("reactor") == "deferring"
 
     world.say("and thirty seconds.", then_wait=1)

@@ -69,7 +69,7 @@ def test_a_draft_right_or_wrong_changes_no_answer(llm, monkeypatch, question):
     assert answer(llm, question, max_tokens=6) == drafted
 
 
-@pytest.mark.parametrize("mark", ["?", ".", ""])
+@pytest.mark.parametrize("mark", ["?", ".", ",", ""])
 def test_it_tells_a_whole_question_from_the_start_of_one_whatever_the_punctuation(llm, mark):
     whole, start = [], []
     answer(llm, f"What is the highest mountain in Wales{mark}", max_tokens=1, weigh=whole.append)

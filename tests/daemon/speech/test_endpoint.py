@@ -19,6 +19,7 @@ def test_a_pause_for_thought_is_waited_out(text):
 
 def test_a_question_and_a_complete_command_end_soonest():
     assert pause_needed("Where is Lima?", odds=0.9) == pause_needed("Stop.", complete=True) == AFTER_WHOLE_S
+    assert pause_needed("Start a ten minute,", complete=True) == AFTER_QUESTION_S
     assert pause_needed("Add milk to the list.", odds=0.9) > AFTER_QUESTION_S
 
 
