@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-FIRST_WORDS, MOST_WORDS = 3, 35
-"""A chunk may have the first number more than all those before it, whose sound buys the time to make it."""
-SLACK_WORDS = 3
-"""A clause that is already complete may run this far over its limit."""
+# In characters, of which about 17 are spoken in a second.
+FIRST_LENGTH, FULL_LENGTH = 10, 200
+"""A chunk is longer by the first number than all before it, whose sound buys the time in which to make it."""
+SLACK = 22
+"""A clause that is already complete may run this far over its length."""
 MAX_CHARACTERS = 300
 
 SENTENCE_PAUSE_S, CLAUSE_PAUSE_S = 0.25, 0.1
@@ -35,7 +36,7 @@ class Chunk:
 class Chunker:
     def __init__(self) -> None:
         self._text = self._unfinished = ""
-        self._words = 0
+        self._taken = 0
         self._pause = 0.0
 
     def feed(self, text: str, *, last: bool = False) -> list[Chunk]:
@@ -51,27 +52,28 @@ class Chunker:
         chunk = Chunk(self._text[:end], self._pause, goes_on=not pause_after, follows=self._unfinished)
         self._text, self._pause = self._text[end:], pause_after
         self._unfinished = chunk.text if chunk.goes_on else ""
-        self._words += len(chunk.text.split()) or 1
+        self._taken += end
         return chunk
 
     def _next_cut(self, last: bool) -> tuple[int, float] | None:
         """Where to cut, and the pause that belongs there."""
-        limit = min(FIRST_WORDS + self._words, MOST_WORDS)
+        limit = min(FIRST_LENGTH + self._taken, FULL_LENGTH)
         window = self._text[:MAX_CHARACTERS]
         gaps = [gap for gap in _GAP.finditer(window) if gap.start()]
         between_words = None
-        for words, gap in enumerate(gaps, 1):
+        for gap in gaps:
             before, after = window[: gap.start()], window[gap.end()]
-            if between_words and words > limit + SLACK_WORDS:
+            if between_words and len(before) > limit + SLACK:
                 break
             if _UNCLOSED.search(before) or before.count("```") % 2:
                 continue
             if pause := _pause_at(before, gap[0], after):
                 return gap.end(), pause
             # Never beside a number: "5 km" and "May 3" are read as one.
-            if words >= limit and not between_words and before.split()[-1].isalpha() and after.isalpha():
+            is_cuttable = before.split()[-1].isalpha() and after.isalpha()
+            if len(before) >= limit and is_cuttable and not between_words:
                 between_words = gap.end()
-        if between_words and not (last and len(gaps) < limit + SLACK_WORDS):
+        if between_words and not (last and len(self._text) <= limit + SLACK):
             return between_words, 0
         if len(self._text) > MAX_CHARACTERS:
             return gaps[-1].end() if gaps else MAX_CHARACTERS, 0

@@ -61,11 +61,11 @@ def is_certain(best: Reading, readings: Sequence[Reading], expectation: Expectat
     is_expected = gains.min(initial=0) > SURPRISE
     gain = min(max(expectation.bonus(words) / (len(words) + 1), 0), 1) * is_expected
     certainty = clarity(best) + LEAD_WEIGHT * lead + GAIN_WEIGHT * gain
-    is_supported = certainty > (CERTAIN_IN_QUIET if _is_quiet(pcm) else CERTAIN_IN_NOISE)
+    is_supported = certainty > (CERTAIN_IN_QUIET if is_quiet(pcm) else CERTAIN_IN_NOISE)
     return clarity(best) > (BLURRED if is_supported else CLEAR)
 
 
-def _is_quiet(pcm: bytes) -> bool:
+def is_quiet(pcm: bytes) -> bool:
     frames = np.frombuffer(pcm, np.int16, len(pcm) // 2 // FRAME * FRAME).reshape(-1, FRAME)
     powers = np.sort(frames.var(axis=1))
     return len(powers) > 1 and bool(powers[-1] > QUIET * (powers[0] + 1))

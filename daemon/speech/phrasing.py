@@ -11,7 +11,7 @@ from harken.daemon.speech.vits import Phrase, Vits
 
 Phonemes = list[str]
 
-GOING_ON = "tomato"
+GOING_ON = "time"
 """Stands for the words that are not written yet. It opens with silence, so none of it is heard."""
 CONTEXT_PHONEMES = 24
 

@@ -18,6 +18,7 @@ from harken.daemon.agent.tool import ToolSpec
 from harken.daemon.models.derived import prepare_whisper
 from harken.daemon.models.store import Model
 from harken.daemon.speech.hearing import Hearing
+from harken.daemon.speech.opinions import is_quiet
 from harken.daemon.speech.recognizer import ENGINES, Options, Reading, Recognizer
 from harken.daemon.speech.sounds import Sounds
 from harken.daemon.speech.vocabulary import Expectation, Vocabulary
@@ -25,8 +26,8 @@ from harken.daemon.workers.loading import loading
 
 log = logging.getLogger(__name__)
 
-KEPT_S = 60
-"""How long the second recognizer stays in memory after it was last asked."""
+KEPT_S, KEPT_IN_QUIET_S = 60, 2
+"""How long the second recognizer stays in memory. In a quiet room the next turn is unlikely to need it."""
 SOURCES = (
     "config/english/*.toml",
     "daemon/skills/places.*",
@@ -76,12 +77,14 @@ class SecondOpinion:
                 log.warning("Hearing without a second opinion. %s", error)
             self._reported = True
             return None
-        self._timer = Timer(KEPT_S, self.unload)
-        self._timer.daemon = True
-        self._timer.start()
-        recognizer.begin()
-        recognizer.feed(pcm)
-        return recognizer.readings(expectation, heard)
+        try:
+            recognizer.begin()
+            recognizer.feed(pcm)
+            return recognizer.readings(expectation, heard)
+        finally:
+            self._timer = Timer(KEPT_IN_QUIET_S if is_quiet(pcm) else KEPT_S, self.unload)
+            self._timer.daemon = True
+            self._timer.start()
 
     def unload(self) -> None:
         self._recognizer = None

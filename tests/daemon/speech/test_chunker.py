@@ -20,8 +20,8 @@ def test_the_first_chunk_is_short_and_later_ones_are_clauses():
     chunks = stream("The Louvre Museum is located in Paris, on the right bank of the Seine. It is large.")
 
     assert [chunk.text for chunk in chunks] == [
-        "The Louvre Museum ",
-        "is located in Paris, ",
+        "The Louvre ",
+        "Museum is located in Paris, ",
         "on the right bank of the Seine. ",
         "It is large.",
     ]
