@@ -51,6 +51,8 @@ REACTOR = Table(
         Row(RUNNING, "Cancel", "idle", "cancel"),
         Row("idle", "Timeout", STAY, "forget brief_listener prime"),
         Row(ANY, "Concluded", STAY, "remember brief_listener prime"),
+        # The model reads a question's first words while the rest are being spoken.
+        Row("idle", "Heard", STAY, "read_ahead", when="is_asking"),
         Row(ANY, "Lapse", STAY, "lapse brief_listener"),
         Row(ANY, "Loaded", STAY, "note_model prime"),
         Row(ANY, "ToolsChanged", STAY, "learn_tools"),
@@ -59,6 +61,6 @@ REACTOR = Table(
         Row(ANY, "Ponder", STAY, "lend_model"),
         Row(ANY, "Pondered", STAY, "pass_thought"),
         Row(ANY, "JobFailed", STAY, "end_loan", when="lost_thought"),
-        *(Row(ANY, event) for event in ["Cancel", "JobFailed"]),
+        *(Row(ANY, event) for event in ["Cancel", "JobFailed", "Heard"]),
     ],
 )

@@ -243,6 +243,7 @@ class Listener(Actor):
         return self._utterance
 
     def _request_transcript(self, end: int, spoken_at: float, sure_at: int = 0) -> None:
+        self._recognizer.cancel()  # It may be reading the words so far.
         self._current.transcribed, self._current.spoken_at = end, spoken_at
         known = Known(self._context.known_words(), self._asked.kind, self._asked.choices)
         start = self._current.start

@@ -12,7 +12,7 @@ from harken.daemon.agent.persona import within_reach
 from harken.daemon.agent.results import Result
 from harken.daemon.agent.run import Answer, End, Plan, Run
 from harken.daemon.agent.tool import Call
-from harken.daemon.events import ToolsChanged
+from harken.daemon.events import Heard, ToolsChanged
 from harken.daemon.kit import Kit
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
@@ -91,7 +91,7 @@ class Request:
 class Reactor(Actor):
     table = REACTOR
     parts = ("llm", "meaning")
-    subscriptions = (ToolsChanged,)
+    subscriptions = (ToolsChanged, Heard)
 
     def __init__(self, cell: Cell, kit: Kit) -> None:
         super().__init__(cell)
@@ -314,6 +314,14 @@ class Reactor(Actor):
         self._llm.submit(llm.Prime(self._instructions, self._dialogue.history), turn=NO_TURN)
         if self._loan.prompt:  # It has given way to that.
             self.lend_model(self._loan)
+
+    def is_asking(self, heard: Heard) -> bool:
+        return self._can_rewind and not heard.final and is_question(heard.text)
+
+    def read_ahead(self, heard: Heard) -> None:
+        """The last word may be half spoken."""
+        begun = heard.text.rpartition(" ")[0]
+        self._llm.submit(llm.Preview(self._instructions, self._dialogue.history, begun), turn=NO_TURN)
 
     @property
     def _instructions(self) -> ChatMessage:

@@ -28,8 +28,9 @@ TURN_TOKENS = 128
 """Room for these is made while nobody waits."""
 
 TILE = 4
-"""llama.cpp reads this many tokens at a time, so a draft is rounded up to fill the last tile."""
-LEAST_DRAFT = 2
+"""llama.cpp reads and scores this many tokens at a time. Part of a tile costs more than a whole one."""
+DRAFT_TOKENS = 2
+"""With the request's last word and the prompt's last token, they fill one tile of scores."""
 MOST_ECHOED = 200  # Characters of the request.
 MOST_AFTER_REQUEST = 24  # Tokens of the chat template.
 
@@ -77,6 +78,14 @@ class LanguageModel:
         if (yield from self._cache.read(tokens[: self.context_tokens], cancelled)):
             self._native.make_room(len(tokens) + TURN_TOKENS, no_more=True)
 
+    def preview(
+        self, messages: Sequence[ChatMessage], begun: str, cancelled: Callable[[], bool] = _never
+    ) -> Iterator[str]:
+        """Reads the first words of a request, so that the whole will cost only the rest."""
+        tokens = self._template.opening(messages, begun)
+        if self._cache.unread(tokens) and len(tokens) < self.context_tokens:
+            yield from self._cache.read(tokens, cancelled)
+
     def reply(
         self,
         messages: Sequence[ChatMessage],
@@ -99,13 +108,17 @@ class LanguageModel:
         sampler = GrammarSampler(vocabulary, grammar) if grammar else FreeSampler(vocabulary)
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         speculates = self.can_rewind and not grammar
-        draft = self._draft(messages[-1].text, tokens)[: end - len(tokens) - 1] if speculates else []
+        # Read with the prompt, a token costs a fifth of what writing it does.
+        opening = likely_opening(messages[-1].text[:MOST_ECHOED]) if speculates else ""
+        draft = vocabulary.tokenize(opening)[: min(DRAFT_TOKENS, end - len(tokens) - 1)]
         last_word = self._last_word(messages[-1].text, tokens) if weigh and speculates else []
         if weigh and last_word:
             weigh(0)
+        self._native.threads.try_all()
         while len(tokens) < end:
             scored = [*last_word, *range(len(tokens) - 1, len(tokens) + len(draft))]
-            while not (yield from cache.read([*tokens, *draft], cancelled, scored)):
+            batch = self._in_whole_tiles([*tokens, *draft], scored[0]) if speculates else tokens
+            while not (yield from cache.read(batch, cancelled, scored)):
                 if not resumable:
                     return
                 yield ""
@@ -120,11 +133,11 @@ class LanguageModel:
                     break
             draft = []
 
-    def _draft(self, request: str, prompt: list[int]) -> list[int]:
-        """Read with the prompt, a token costs a fifth of what writing it does."""
-        unread = self._cache.unread(prompt)
-        count = LEAST_DRAFT + -(unread + LEAST_DRAFT) % TILE
-        return self._native.vocabulary.tokenize(likely_opening(request[:MOST_ECHOED]))[:count]
+    def _in_whole_tiles(self, tokens: list[int], first_scored: int) -> list[int]:
+        """The filling is forgotten at the next step."""
+        unread = self._cache.unread(tokens[:first_scored]) + len(tokens) - first_scored
+        filling = tokens[-1:] * (-unread % TILE) if unread > TILE else []
+        return [*tokens, *filling][: self.context_tokens]
 
     def _last_word(self, request: str, prompt: list[int]) -> list[int]:
         """The position of the request's last token before its punctuation, if that can be found."""

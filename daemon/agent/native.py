@@ -19,7 +19,7 @@ from harken.config.errors import HarkenError
 from harken.daemon.agent.threads import Threads
 
 BATCH_TOKENS = 64
-MOST_SCORED = 8
+MOST_SCORED = 4
 ROOM_STEP = 256  # llama.cpp rounds a cache up to this.
 ABORTED = 2
 SPECIAL = (
@@ -73,7 +73,7 @@ class Native:
         self.chat_template = (llama.llama_model_chat_template(model, None) or b"").decode(errors="replace")
         self.can_rewind = not (llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model))
         self.context_tokens = min(context_tokens, llama.llama_model_n_ctx_train(model) or context_tokens)
-        self._model, self._threads, self._batch_start = model, Threads(threads), 0
+        self._model, self.threads, self._batch_start = model, Threads(threads), 0
         self._least_abortable = 2  # One token is soon done, so the foreground does not pay for watching it.
         if not self.chat_template:
             raise HarkenError(f"{path} is not a chat model. Set models.llm to an instruction-tuned one.")
@@ -111,7 +111,7 @@ class Native:
         watch = len(tokens) >= self._least_abortable and self.can_rewind
         abort = llama.ggml_abort_callback(lambda data: cancelled()) if watch else llama.ggml_abort_callback()
         llama.llama_set_abort_callback(context, abort, ctypes.c_void_p())
-        with self._threads.at_work() as threads:
+        with self.threads.at_work() as threads:
             llama.llama_set_n_threads(context, threads, threads)
             status = llama.llama_process(context, llama.LLAMA_PROCESS_TYPE_DECODE, batch)
         if status not in (0, ABORTED):

@@ -14,6 +14,9 @@ class Threads:
         self._most = self._fewer = most
         self._crowded_until = 0.0
 
+    def try_all(self) -> None:
+        self._crowded_until = 0.0
+
     @contextmanager
     def at_work(self) -> Iterator[int]:
         began, used = time.monotonic(), time.process_time()

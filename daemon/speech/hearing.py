@@ -57,6 +57,10 @@ class Hearing:
         self.feed(pcm)
         return self.transcript(known)
 
+    def words_so_far(self) -> str:
+        """By the first recognizer alone, however doubtful."""
+        return "".join(reading.text for reading in self._first.readings(Expectation())[:1])
+
     def clear_transcript(self, known: Known = NOTHING_KNOWN) -> Transcript | None:
         """By the first recognizer alone, and only if it has no doubt."""
         expectation = Expectation(self._vocabulary, known)

@@ -35,7 +35,9 @@ class Moonshine(WholeUtterance):
             )
         self._cancelled = options.cancelled
         self._encoder = open_session(model / "encoder_model.ort", options.threads)
-        self._decoder = open_session(model / "decoder_model_merged.ort", threads=1)  # Too little work to share.
+        self._decoder = open_session(
+            model / "decoder_model_merged.ort", threads=1
+        )  # Too little work to share.
         self._pieces = [piece.replace("▁".encode(), b" ") for piece in _read_pieces(model / "tokenizer.bin")]
         self._spell = cache(self._tokens)
 

@@ -34,6 +34,15 @@ class Prime:
 
 
 @dataclass(frozen=True)
+class Preview:
+    """Reads the start of a request that is still being spoken."""
+
+    instructions: ChatMessage
+    history: tuple[ChatMessage, ...]
+    begun: str
+
+
+@dataclass(frozen=True)
 class Trimmed:
     """These oldest messages no longer fit."""
 
@@ -111,9 +120,11 @@ class LlmEngine:
         self._port = port
         port.announce(Loaded(self._llm.can_rewind))
 
-    def work(self, job: Prime | Prompt | Ponder) -> None:
+    def work(self, job: Prime | Preview | Prompt | Ponder) -> None:
         if isinstance(job, Prime):
             self._prime(job)
+        elif isinstance(job, Preview):
+            self._preview(job)
         elif isinstance(job, Prompt):
             self._reply(job)
         elif job.prompt:
@@ -158,6 +169,11 @@ class LlmEngine:
             self._port.send(Overflowed())
         else:
             self._port.send(Generated())
+
+    def _preview(self, job: Preview) -> None:
+        if not (self._link and self._link.is_up):
+            for _ in self._llm.preview((job.instructions, *job.history), job.begun, self._must_stop):
+                self._port.pulse()
 
     def _weigh(self, odds: float) -> None:
         self._port.send(Weighed(odds))

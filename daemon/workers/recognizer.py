@@ -18,6 +18,7 @@ from harken.hardware.tape import Tape
 SLOW_S = 0.1
 """If the warm-up takes more processor time than this, no work is spent on what may be a gap in a word."""
 WAKE_WORD_SAMPLES = RATE
+FIRST_GLANCE, GLANCE_EVERY, LAST_GLANCE = RATE, RATE // 3, 5 * RATE
 POLL_S, MOST_WAIT_S = 0.005, 0.5
 
 
@@ -70,22 +71,32 @@ class RecognizerEngine:
 
         self._hearing = open_hearing(settings, models, specs, port.cancelled)
         self._is_slow = self._hearing.warm_up() > SLOW_S
+        self._may_glance = not self._is_slow and models["speech"].engine == "moonshine"
         self._is_english = settings.language == "en"
         self._microphone = microphone
         self._port = port
-        self._start = self._fed = -1
+        self._start = self._fed = self._glance_at = -1
         self._partial = ""
 
     def work(self, job: Feed | Transcribe) -> None:
         if job.start != self._start:
             self._hearing.begin()
             self._start = self._fed = job.start
+            self._glance_at, self._partial = job.start + FIRST_GLANCE, ""
         words = self._feed(job.end)
         if isinstance(job, Transcribe):
             self._transcribe(job)
-        elif words and words != self._partial:
+        elif (words := words or self._glance(job)) and words != self._partial:
             self._port.send(Partial(words))
-        self._partial = words
+            self._partial = words
+
+    def _glance(self, job: Feed) -> str:
+        """For an engine that gives no words as it is fed. It reads the whole utterance each time."""
+        is_due = self._glance_at <= job.end <= job.start + LAST_GLANCE
+        if not (self._may_glance and is_due) or self._port.is_wanted():
+            return ""
+        self._glance_at = job.end + GLANCE_EVERY
+        return self._hearing.words_so_far()
 
     def _feed(self, end: int) -> str:
         start, self._fed = self._fed, max(self._fed, end)

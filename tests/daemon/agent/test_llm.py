@@ -52,13 +52,13 @@ def test_a_primed_request_pays_only_for_its_own_tokens(llm, evaluated):
     list(llm.prime(conversation(*history)))
     evaluated.clear()
     answer(llm, *history, "When did he die?", max_tokens=1)
-    assert evaluated == [11]  # Five of the question, and six that close it and open the reply.
+    assert evaluated == [12]  # Five of the question, six that close it and open the reply, and filling.
 
 
 def test_an_answer_that_echoes_the_question_begins_in_the_batch_that_reads_it(llm, evaluated):
     list(llm.prime(conversation()))
     evaluated.clear()
-    assert answer(llm, "What is the capital of Peru?", max_tokens=4) == "The capital of Peru"
+    assert answer(llm, "What is the capital of Peru?", max_tokens=3) == "The capital of"
     assert len(evaluated) == 1
 
 
@@ -86,6 +86,13 @@ def test_the_cache_grows_for_a_long_request_and_shrinks_again_without_being_read
     list(llm.prime(conversation()))
     assert "Oslo" in answer(llm, "What is the capital of Norway?")
     assert sum(evaluated) < 30
+
+
+def test_words_that_were_previewed_are_not_read_again(llm, evaluated):
+    list(llm.preview(conversation(), "Which is the highest mountain in the whole of"))
+    evaluated.clear()
+    answer(llm, "Which is the highest mountain in the whole of Wales?", max_tokens=1)
+    assert evaluated == [8]
 
 
 def test_a_discarded_guess_leaves_no_trace(llm, evaluated):

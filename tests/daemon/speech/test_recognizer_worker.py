@@ -8,7 +8,7 @@ from harken.daemon.skills.toolbox import load_tools
 from harken.daemon.speech.activity import FRAME, RATE
 from harken.daemon.speech.recognizer import NOTHING_KNOWN
 from harken.daemon.workers import recognizer
-from harken.daemon.workers.recognizer import RecognizerEngine, Transcribe
+from harken.daemon.workers.recognizer import Feed, RecognizerEngine, Transcribe
 from harken.daemon.workers.transcriber import SecondOpinion
 from harken.hardware.tape import Tape
 from tests.rig.person import speech
@@ -26,6 +26,9 @@ class Desk:
         self.engine = RecognizerEngine(
             settings, lineup.locate(settings), load_tools(settings).specs, self.tape, self
         )
+
+    def is_wanted(self):
+        return False
 
     def cancelled(self):
         return self.tape.end >= self.cancel_at
@@ -53,6 +56,17 @@ def test_clear_words_are_given_without_waiting_for_the_lull_to_last(desk):
 
     assert desk.sent == [recognizer.Transcript(CLEAR, job.end)]
     assert desk.tape.end == job.end
+
+
+def test_the_words_so_far_are_given_now_and_then_while_the_person_speaks(desk):
+    desk.tape.append(speech(0.2, CLEAR, rate=RATE).tobytes())
+
+    for end in range(0, desk.tape.end, RATE // 8):
+        desk.engine.work(Feed(0, end))
+
+    assert 2 <= len(desk.sent) <= 3 * desk.tape.end / RATE
+    assert desk.sent[-1].text.startswith("What is the capital")
+    assert desk.second_got == []
 
 
 def test_a_second_opinion_waits_for_the_lull_and_is_not_spent_on_a_gap_in_a_word(desk):
