@@ -67,6 +67,9 @@ SHARED_BY_WORKERS = (
     "harken.daemon.speech.onnx",
     "harken.daemon.speech.spoken",
     "hassil",
+    "piper",
+    "rapidfuzz",
+    "soxr",
 )
 
 

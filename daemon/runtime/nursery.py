@@ -76,7 +76,8 @@ class Nursery:
                 stdin=far_end.fileno(),
                 stdout=subprocess.DEVNULL,  # Native libraries chatter, and may quote the person.
                 stderr=subprocess.DEVNULL,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # A fork copies no threads.
+                # A fork copies no threads, and each further arena would keep freed memory of its own.
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"},
                 process_group=0,  # Ctrl-C is for the daemon, which then stops its workers in order.
             )
 

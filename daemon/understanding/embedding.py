@@ -10,6 +10,7 @@ from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
 from harken.daemon.models.manifest import sha256
+from harken.daemon.models.optimised import optimised
 from harken.daemon.speech.onnx import open_session
 
 Vectors = NDArray[np.float32]
@@ -21,7 +22,9 @@ MOST_TOKENS = 64
 def _load(model: Path, identity: str) -> tuple[Any, InferenceSession]:
     """The embedders of one process share the model, for as long as its file is the same."""
     tokenizer = Tokenizer.from_file(str(model.with_name("tokenizer.json"))).compile()
-    return tokenizer, open_session(model, threads=1)  # One sentence is too little work to share.
+    mapped = optimised(model)  # Half of it is a table of words, most of which are never heard.
+    # One sentence is too little work to share between threads.
+    return tokenizer, open_session(mapped or model, threads=1, optimised=bool(mapped))
 
 
 class Embedder:

@@ -87,7 +87,10 @@ class Meaning:
             learnt = Learnt.load(file.with_suffix(SPARE)) or self._learn(specs, observer, next(earlier, None))
             _keep(learnt, file)
         self.outlines = learnt.outlines
-        self._labels, self._vectors, self._model = list(learnt.sentences), learnt.vectors, learnt.model
+        self._labels, self._model = list(learnt.sentences), learnt.model
+        # In a quarter of the memory, a cosine is still right to two places.
+        self._step = np.abs(learnt.vectors).max() / 127
+        self._vectors = np.rint(learnt.vectors / self._step).astype(np.int8)
         self._starts = np.cumsum([0, *map(len, learnt.sentences.values())])[:-1]
 
     def rank(self, text: str, features: Set[str]) -> list[Likeness]:
@@ -95,7 +98,7 @@ class Meaning:
         vector = self._embedder.embed(text)
         shares = classifier.softmax(self._model.scores(vector, features))
         # einsum, as a matrix product this large would wake the threads of BLAS.
-        nearest = np.maximum.reduceat(np.einsum("ij,j->i", self._vectors, vector), self._starts)
+        nearest = np.maximum.reduceat(np.einsum("ij,j->i", self._vectors, vector * self._step), self._starts)
         return [Likeness(self._labels[i], float(shares[i]), float(nearest[i])) for i in np.argsort(-shares)]
 
     def _learn(self, specs: Sequence[ToolSpec], observer: Observer, earlier: Learnt | None) -> Learnt:

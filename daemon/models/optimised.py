@@ -1,0 +1,20 @@
+"""An ONNX model as it loads quickest, with weights that take memory only as they are used."""
+
+import sys
+from pathlib import Path
+
+from harken.daemon.models.derived import derive
+
+FILE = "model.onnx"
+
+
+def optimised(model: Path) -> Path | None:
+    """None if the cache does not allow it."""
+    folder = derive(model, __name__, f"optimised/{model.parent.name}")
+    return folder / FILE if folder else None
+
+
+if __name__ == "__main__":
+    from harken.daemon.speech.onnx import save_optimised
+
+    save_optimised(Path(sys.argv[1]).read_bytes(), Path(sys.argv[2], FILE))
