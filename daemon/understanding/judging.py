@@ -13,6 +13,8 @@ from harken.daemon.understanding.reading import Reading
 
 SURE = 0.6
 """Below this confidence, a changing call is confirmed."""
+SURE_TO_TAKE_AWAY = 0.7
+TAKES_AWAY = (".cancel", ".remove", ".clear", ".forget")
 # What a tool's odds are multiplied by when the sentence fits it badly.
 LACKING = 0.6
 UNUSED_NUMBER = 0.3
@@ -75,7 +77,8 @@ def judge(reader: Reader, reading: Reading, probability: float) -> Match:
         for word in reading.words()
     )
     doubtful = unread or is_remark or is_verbless or _leaves_a_number(reading) or _names_another(reading)
-    sure = confidence >= SURE and (_lacks_an_argument(spec, reading) or not doubtful)
+    least = SURE_TO_TAKE_AWAY if spec.name.endswith(TAKES_AWAY) else SURE  # "Go off" is like "turn off".
+    sure = confidence >= least and (_lacks_an_argument(spec, reading) or not doubtful)
     return Match(
         clause, "meaning", confidence, call, sure=sure, say=reading.problem, explained=not reading.strays
     )

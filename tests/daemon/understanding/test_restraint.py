@@ -143,3 +143,14 @@ def test_the_follow_up_window_changes_something_only_when_sure(talk):
     assert (decision.calls, decision.then) == ((), None)
     talk.say("set a timer for two minutes", follow_up=True)
     assert talk.tools == ["timer.start"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I'd like you to get the timer to go off in ten minutes",
+        "I have to take out the compost, please remind me",
+    ],
+)
+def test_words_that_only_resemble_taking_away_take_nothing_unasked(talk, words):
+    assert not [call for call in talk.decide(words).calls if call.tool.endswith((".cancel", ".remove"))]
