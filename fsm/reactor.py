@@ -31,7 +31,7 @@ REACTOR = Table(
         Row("planning", "Say", "planning", "say advance"),
         Row("planning", "End", "idle", "conclude"),
         # What cannot be taken back waits until the guess is certain.
-        Row("planning", "Call", "deferring", "defer"),
+        Row("planning", "Call", "deferring", "defer foretell"),
         Row("planning", "Prompt", "deferring", "defer"),
         Row("planning", "Answer", "deferring", "defer"),
         Row("deferring", "Commit", "planning", "note_commit resume"),

@@ -6,6 +6,7 @@ SPEAKER = Table(
     states={"idle": None, "preparing": 20, "speaking": 340},
     rows=[
         # A guess is synthesised at once, but nothing is played until the session grants the floor.
+        Row("idle", "Expect", "preparing", "rehearse"),
         Row("idle", "Say", "preparing", "write"),
         Row("preparing", "Say", STAY, "write"),
         Row("preparing", "Synthesized", STAY, "keep_clip"),
@@ -24,6 +25,6 @@ SPEAKER = Table(
         Row("speaking", "Unplayable", STAY, "cut_short forget_playing play"),
         Row("preparing speaking", "Cancel", "idle", "reset"),
         Row("preparing speaking", "Timeout", "idle", "reset"),
-        *(Row(ANY, event) for event in ["Cancel", "Drained", "Unplayable"]),
+        *(Row(ANY, event) for event in ["Cancel", "Drained", "Unplayable", "Expect"]),
     ],
 )

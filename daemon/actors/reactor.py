@@ -24,6 +24,7 @@ from harken.daemon.speech.recognizer import YES_OR_NO
 from harken.daemon.tasks.task import Answered, Cancelled, Happened
 from harken.daemon.understanding.completeness import is_complete
 from harken.daemon.understanding.decision import Decision, Say, Situation, Talk
+from harken.daemon.understanding.phrasebook import opening_of
 from harken.daemon.workers import llm, mind
 from harken.fsm.reactor import REACTOR
 
@@ -225,6 +226,10 @@ class Reactor(Actor):
 
     def defer(self, step: Call | Prompt | Answer) -> None:
         self._request.deferred = step
+
+    def foretell(self, call: Call) -> None:
+        if opening := opening_of(call.tool):
+            self.send(speaker.Expect(opening))
 
     def note_commit(self, _: Commit) -> None:
         self._request.certain = True

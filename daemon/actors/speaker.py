@@ -6,9 +6,11 @@ from itertools import count
 from harken.daemon.actors import session, transport
 from harken.daemon.actors.session.turn import Sounding
 from harken.daemon.kit import Kit
+from harken.daemon.models.store import Model
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import JobFailed
+from harken.daemon.speech.chunker import Chunk
 from harken.daemon.speech.script import Script
 from harken.daemon.workers import card, voice
 from harken.fsm.speaker import SPEAKER
@@ -18,6 +20,13 @@ from harken.fsm.speaker import SPEAKER
 class Say:
     text: str
     last: bool = False
+
+
+@dataclass(frozen=True)
+class Expect:
+    """The reply is likely to begin with these words, once a tool has run."""
+
+    opening: str
 
 
 @dataclass(frozen=True)
@@ -48,6 +57,11 @@ class Speaker(Actor):
         self._device = kit.device
         self._script = Script()
         self._slots = count()
+
+    def rehearse(self, expect: Expect) -> None:
+        opening = Chunk(f"{expect.opening} ", goes_on=True)
+        self._script = Script(opening)
+        self._voice.submit(voice.Rehearse(opening, self._model))
 
     def write(self, say: Say) -> None:
         self._script.write(say.text, last=say.last)
@@ -104,7 +118,10 @@ class Speaker(Actor):
     def deny_voice(self, _: JobFailed) -> None:
         self.confirm_voice(voice.Prepared(loaded=False))
 
+    @property
+    def _model(self) -> Model | None:
+        return self._voices.get(self._device.agent.voice)
+
     def _synthesize(self) -> None:
-        model = self._voices.get(self._device.agent.voice)
         while chunk := self._script.next_to_synthesize():
-            self._voice.submit(voice.Synthesize(chunk, next(self._slots), model))
+            self._voice.submit(voice.Synthesize(chunk, next(self._slots), self._model))

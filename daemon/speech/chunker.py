@@ -34,7 +34,9 @@ class Chunk:
 
 
 class Chunker:
-    def __init__(self) -> None:
+    def __init__(self, opening: Chunk | None = None) -> None:
+        """The `opening` is the first chunk, if the text turns out to begin with it."""
+        self._opening = opening
         self._text = self._unfinished = ""
         self._taken = 0
         self._pause = 0.0
@@ -57,6 +59,8 @@ class Chunker:
 
     def _next_cut(self, last: bool) -> tuple[int, float] | None:
         """Where to cut, and the pause that belongs there."""
+        if self._opening and not self._taken and self._text.startswith(self._opening.text):
+            return len(self._opening.text), 0
         limit = min(FIRST_LENGTH + self._taken, FULL_LENGTH)
         window = self._text[:MAX_CHARACTERS]
         gaps = [gap for gap in _GAP.finditer(window) if gap.start()]

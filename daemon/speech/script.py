@@ -12,14 +12,14 @@ AHEAD = 6
 class Script:
     """A chunk moves through `written`, `synthesizing`, `ready` and `playing`; its text ends in `played`."""
 
-    def __init__(self) -> None:
+    def __init__(self, opening: Chunk | None = None) -> None:
         self.written: deque[Chunk] = deque()
         self.synthesizing: deque[Chunk] = deque()
         self.ready: deque[tuple[Chunk, Clip]] = deque()
         self.playing: deque[Chunk] = deque()
         self.played = ""
         self.whole = True
-        self._chunker = Chunker()
+        self._chunker = Chunker(opening)
         self._ended = False
 
     @property

@@ -55,6 +55,12 @@ def reply(name: str, **values: str) -> str:
     return text.format(**values)
 
 
+def opening_of(tool: str) -> str:
+    """Of its reply, where that is known before it has run."""
+    text: str = table("common")["openings"].get(tool, "")
+    return text
+
+
 @cache
 def phrasebook() -> Phrasebook:
     tools: dict[str, Entry] = {}

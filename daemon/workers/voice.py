@@ -34,6 +34,14 @@ class Synthesize:
 
 
 @dataclass(frozen=True)
+class Rehearse:
+    """Makes and keeps the sound of one of a few fixed phrases, which `Synthesize` then gives at once."""
+
+    chunk: Chunk
+    voice: Model | None = None
+
+
+@dataclass(frozen=True)
 class Prepare:
     """Loads a voice before it is needed."""
 
@@ -70,17 +78,23 @@ class VoiceEngine:
         self._usual = model
         self._threads = threads
         self._voices: dict[Path, Voice] = {}
+        self._rehearsed: dict[tuple[Chunk, Model | None], bytes] = {}
         self._load(model)
         self._link: VoiceLink | None = start_engine(links, "voice", port.announce)
         self._tape = tape
         self._cores = cores
         self._port = port
 
-    def work(self, job: Synthesize | Prepare) -> None:
+    def work(self, job: Synthesize | Rehearse | Prepare) -> None:
         voice = self._load(job.voice or self._usual)
         if isinstance(job, Prepare):
             self._port.send(Prepared())
-            return
+        elif isinstance(job, Synthesize):
+            self._record(voice, job)
+        elif (job.chunk, job.voice) not in self._rehearsed:
+            self._rehearsed[job.chunk, job.voice] = b"".join(piece.pcm for piece in voice.say(job.chunk))
+
+    def _record(self, voice: "Voice", job: Synthesize) -> None:
         start = job.slot % SLOTS * SLOT_SAMPLES
         limit = start + SLOT_SAMPLES
         for pcm, last in self._speak(voice, job):
@@ -95,6 +109,9 @@ class VoiceEngine:
         link = self._link if job.voice in (None, self._usual) else None
         if link and (sound := link.speak(voice.spell(job.chunk), voice.rate, cancelled)) is not None:
             yield voice.join([sound], pause), True
+            return
+        if not job.chunk.follows and (pcm := self._rehearsed.get((job.chunk, job.voice))):
+            yield pcm, True
             return
         with self._cores.claimed():
             if not cancelled():

@@ -133,11 +133,15 @@ class Model(Engine):
 class Voice(Engine):
     def __init__(self):
         self.texts = {}
+        self.rehearsed = []
         self.speakers = {}
         """The voice in which each text was last synthesised."""
 
     def work(self, job):
         yield 0.03
+        if isinstance(job, voice.Rehearse):
+            self.rehearsed.append(job.chunk.text.strip())
+            return
         if isinstance(job, voice.Prepare):
             yield voice.Prepared()
             return

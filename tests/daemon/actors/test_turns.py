@@ -43,6 +43,31 @@ def test_a_guess_changes_nothing(world):
     assert [timer.length for timer in world.context.agenda.entries()] == [330]
 
 
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ["Set a timer for five minutes.", "Pause the timer.", "Resume the timer.", "Cancel the timer."],
+        ["Set an alarm for seven tomorrow morning.", "Cancel the alarm."],
+        ["Remind me to stretch in an hour.", "Cancel my reminder."],
+        ["Set the volume to 40 percent.", "Turn the volume up."],
+    ],
+)
+def test_a_confirmations_opening_is_made_before_its_tool_runs(world, commands):
+    for command in commands:
+        world.voice.rehearsed.clear()
+        earlier = len(world.card.sounds)
+        world.say(command, then_wait=6)
+
+        assert world.voice.rehearsed == [world.card.sounds[earlier].text]
+
+
+def test_an_opening_is_not_said_if_the_tool_refuses(world):
+    world.say("Cancel the timer.", then_wait=3)
+
+    assert world.voice.rehearsed == ["Cancelled your"]
+    assert world.heard == "You have no timers."
+
+
 def test_a_model_that_cannot_rewind_does_no_guessing():
     with World(can_rewind=False) as world:
         world.say("Tell me about the moon.", then_wait=0.5)
