@@ -1,6 +1,7 @@
 """The language model's process."""
 
 import platform
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +19,8 @@ from harken.daemon.workers.loading import loading
 
 if TYPE_CHECKING:
     from harken.daemon.links.openai import LlmLink
+
+PULSE_S = 1
 
 
 @dataclass(frozen=True)
@@ -117,6 +120,7 @@ class LlmEngine:
         self._thought = Thought(0, iter(()))
         self._link: LlmLink | None = start_engine(settings.links, "llm", port.announce)
         self._cores = cores
+        self._pulsed = 0.0
         self._port = port
         port.announce(Loaded(self._llm.can_rewind))
 
@@ -150,11 +154,18 @@ class LlmEngine:
         self._port.send(Pondered(number, self._thought.text))
 
     def _must_stop(self) -> bool:
-        return self._port.is_wanted() or self._port.cancelled()
+        return self._port.is_wanted() or self._is_cancelled()
+
+    def _is_cancelled(self) -> bool:
+        """llama.cpp asks all through a batch, which on a small board can outlast the owner's patience."""
+        if (now := time.monotonic()) > self._pulsed + PULSE_S:
+            self._pulsed = now
+            self._port.pulse()
+        return self._port.cancelled()
 
     def _reply(self, job: Prompt) -> None:
         chunker = Chunker()  # The speaker's twin, which tells when the voice is about to have work.
-        cancelled = self._port.cancelled
+        cancelled = self._is_cancelled
         here = partial(
             self._llm.reply, job.messages, job.max_tokens, cancelled, grammar=job.grammar, weigh=self._weigh
         )
@@ -184,5 +195,5 @@ class LlmEngine:
             self._port.send(Trimmed(job.history[:surplus]))
         if self._link and self._link.is_up:
             return  # The next request would only wait behind this.
-        for _ in self._llm.prime(messages, self._port.cancelled):
+        for _ in self._llm.prime(messages, self._is_cancelled):
             self._port.pulse()
