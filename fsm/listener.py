@@ -22,7 +22,7 @@ LISTENER = Table(
         Row(ANY, "Listen", "waiting", "listen"),
         Row(ANY, "Rest", "asleep", "rest doze", when="has_wake_word"),
         Row(ANY, "Rest", "off", "rest"),
-        Row(f"off asleep {ATTENTIVE}", "Spotted", STAY, "wake"),
+        Row(f"off asleep finishing {ATTENTIVE}", "Spotted", STAY, "wake"),
         Row(ANY, "WordEnded", STAY, "leave_word_out"),
         Row(ATTENTIVE, "Disregard", "off", "give_up rest"),
         Row("waiting", "Voiced", "hearing", "announce follow"),

@@ -246,3 +246,15 @@ def test_mute_outlives_the_cards_process_and_the_daemon(tmp_path):
         assert not world.card.captures
     with World(folder=tmp_path) as world:
         assert (world.system.state("transport"), world.card.captures) == ("muted", False)
+
+
+def test_the_wake_word_is_heard_while_a_long_held_turn_is_still_being_transcribed(asleep):
+    asleep.command("press", hold=3)
+    asleep.say("Why is Mars red?", then_wait=1.5)
+    asleep.system.engines["speech"].work = lambda _: iter([5.0])
+    asleep.wait_for("listener", "finishing")
+
+    asleep.wake()
+    asleep.wait(0.3)
+
+    assert asleep.system.state("session") == "listening"
