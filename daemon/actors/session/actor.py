@@ -52,7 +52,7 @@ class Session(Actor):
     # Listening
 
     def invite(self, cause: object) -> None:
-        self._attention.invite()
+        self._attention.invite(by_wake_word=isinstance(cause, session.Woken))
         wake_word_at = cause.position if isinstance(cause, session.Woken) else None
         self.send(listener.Listen(prompted=True, wake_word_at=wake_word_at), turn=NO_TURN)
         self.look_ahead(None)
@@ -181,7 +181,9 @@ class Session(Actor):
         self.send(session.Next(), turn=NO_TURN)
 
     def request_waits(self, _: session.Next) -> bool:
-        return bool(self._backlog.requests)
+        """Whoever has just said the wake word is already speaking."""
+        is_taken = self.state == "listening" and self._attention.state == "woken"
+        return bool(self._backlog.requests) and not is_taken
 
     def take_queued(self, _: session.Next) -> None:
         typed = self._backlog.requests.popleft()

@@ -14,12 +14,12 @@ class Attention:
     settings: Listen
     muted: bool
     ringing: bool = False
-    state: Literal["invited", "overhearing"] = "overhearing"
+    state: Literal["invited", "woken", "overhearing"] = "overhearing"
     """A press, the wake word or a question of Harken's own invites the person to speak."""
     follow_ups: int = 0
 
-    def invite(self) -> None:
-        self.state, self.follow_ups = "invited", 0
+    def invite(self, *, by_wake_word: bool) -> None:
+        self.state, self.follow_ups = "woken" if by_wake_word else "invited", 0
 
     def overhear(self) -> None:
         self.state = "overhearing"
@@ -33,7 +33,7 @@ class Attention:
 
     @property
     def is_addressed(self) -> bool:
-        return self.state == "invited" or self.is_open
+        return self.state != "overhearing" or self.is_open
 
     @property
     def needs_no_wake_word(self) -> bool:

@@ -258,3 +258,14 @@ def test_the_wake_word_is_heard_while_a_long_held_turn_is_still_being_transcribe
     asleep.wait(0.3)
 
     assert asleep.system.state("session") == "listening"
+
+
+def test_a_typed_request_that_was_waiting_does_not_take_the_floor_from_the_wake_word(asleep):
+    begin_a_long_reply(asleep)
+    asleep.command("ask", text="What is two plus two?")
+
+    asleep.wake()
+    asleep.wait(0.3)
+    asleep.say("What time is it?", then_wait=8)
+
+    assert requests(asleep)[1:] == ["What time is it?", "What is two plus two?"]
