@@ -105,7 +105,7 @@ class Nursery:
             socket.send_fds(self._link, [pickle.dumps(request)], fds)
             self._await_answer()
             answer: int | OSError = pickle.loads(self._link.recv(1024))
-        except (OSError, EOFError):
+        except (OSError, EOFError, ValueError):  # The last, if the link has just been closed.
             self._end()
             raise ChildProcessError(0, "the process that forks them has ended") from None
         self._link.settimeout(PATIENCE_S)

@@ -77,7 +77,8 @@ def test_a_worker_that_dies_or_hangs_fails_its_job_and_is_replaced(owner, job):
 
 def test_the_workers_end_with_the_process_that_forked_them_and_all_come_back(owner):
     pool = owner.start_toys(size=2)
-    old = wait_for(lambda: len(pool.pids) == 2 and pool.pids, "the workers")
+    assert owner.next(Health) == owner.next(Health) == Health("toy")
+    old = pool.pids
 
     psutil.Process(old[0]).parent().kill()
 
