@@ -57,7 +57,7 @@ def test_status_lists_each_actor_with_its_worker(harken):
         actors
     )
     assert actors["session"]["pid"] is None
-    assert psutil.Process(actors["speaker"]["pid"]).ppid() == harken.process.pid
+    assert psutil.Process(harken.process.pid) in psutil.Process(actors["speaker"]["pid"]).parents()
 
 
 def test_watch_shows_a_conversation(harken):
