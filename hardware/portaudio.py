@@ -1,11 +1,13 @@
 """A real sound card, through PyAudio, at the card's own format."""
 
 import re
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from threading import Lock, Thread
 from typing import Any, Literal
 
 import pyaudio
@@ -16,6 +18,8 @@ from harken.hardware import mixer
 from harken.hardware.card import Captured, Connection, Fill, Format
 
 PROC = Path("/proc")
+XRUN = pyaudio.paInputOverflow | pyaudio.paOutputUnderflow
+SPIN_WATCH_S, SPINNING_LOAD = 0.2, 0.25
 
 Device = Mapping[str, Any]
 Side = Literal["input", "output"]
@@ -28,8 +32,9 @@ class PortAudioCard:
     fds: tuple[int, ...] = ()
 
     def open(self, captured: Captured | None, fill: Fill) -> Connection:
-        while _open_streams:
-            _open_streams.pop().terminate()
+        with _restarting:
+            while _open_streams:
+                _open_streams.pop().terminate()
         # PortAudio lists devices once, at its start, so each attempt starts it afresh.
         audio = pyaudio.PyAudio()
         try:
@@ -76,9 +81,11 @@ class PortAudioCard:
             sound = fill(frames * format.frame_bytes) if plays else None
             if data and captured:
                 captured(data, bool(status & pyaudio.paInputOverflow))
+            if status & XRUN and len(sides) > 1 and _restarting.acquire(blocking=False):
+                Thread(target=_restart_if_spinning, args=(lambda: stream,), daemon=True).start()
             return sound, pyaudio.paContinue
 
-        return audio.open(
+        stream = audio.open(
             rate=format.rate,
             channels=format.channels,
             format=SAMPLES[format.sample],
@@ -87,6 +94,7 @@ class PortAudioCard:
             **dict.fromkeys(sides, True),
             **{f"{side}_device_index": device["index"] for side, device in sides.items()},
         )
+        return stream
 
     def _formats(self, audio: pyaudio.PyAudio, sides: dict[Side, Device]) -> Iterator[Format]:
         most = min(device[f"max{side.title()}Channels"] for side, device in sides.items())
@@ -113,6 +121,20 @@ class PortAudioCard:
 
 _open_streams: list[pyaudio.PyAudio] = []
 """PyAudio closes a stream that nothing refers to."""
+_restarting = Lock()
+
+
+def _restart_if_spinning(stream: Callable[[], Any]) -> None:
+    """Once PortAudio has recovered a duplex stream, it can poll without rest until that is started afresh."""
+    try:
+        used = time.process_time()
+        time.sleep(SPIN_WATCH_S)
+        if time.process_time() - used > SPINNING_LOAD * SPIN_WATCH_S:
+            with suppress(OSError):  # A failed card is noticed by its samples stopping.
+                stream().stop_stream()
+                stream().start_stream()
+    finally:
+        _restarting.release()
 
 
 def choose(devices: list[Device], side: Side, wanted: str) -> Device:
