@@ -54,6 +54,7 @@ def full_device():
     with new_room() as room, harken_in(room):
         empty = take_turns(room, clips)
     with new_room() as room:
+        (room.folder / "harken").mkdir()
         with Household(room.folder / "harken") as home:
             full_house.fill(home, Random(0))
         config = room.folder / "full.toml"
