@@ -17,8 +17,6 @@ TRANSPORT = Table(
         # A failed card raises nothing and may claim to be active. Only moving samples count.
         Row(OPENING, "Flowing", "muted", "announce mix", when="wants_mute"),
         Row(OPENING, "Flowing", "active", "announce mix"),
-        # After a bad stall PortAudio can poll without rest for ever, though the samples move.
-        Row(UP, "Flowing", "reconnecting", "note_spin drop", when="spins"),
         Row("active", "Flowing", "active", "count_losses"),
         Row("muted", "Flowing", "muted"),
         Row(f"{OPENING} {UP}", "Timeout", "reconnecting", "drop answer_clients"),

@@ -25,7 +25,6 @@ class Connection:
     capture: Format | None
     """None if the microphone was left closed."""
     playback: Format
-    input_latency: float
     output_latency: float
 
 

@@ -1,5 +1,6 @@
 """A real sound card, through PyAudio, at the card's own format."""
 
+import ctypes
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -7,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from threading import Lock, Thread
+from threading import Lock, Thread, local
 from typing import Any, Literal
 
 import pyaudio
@@ -56,15 +57,14 @@ class PortAudioCard:
             mixer.apply(int(number), self.settings.mixer)
         if (microphone is speaker or not microphone) and (shared := next(self._formats(audio, both), None)):
             capture = playback = shared
-            recorder = player = self._stream(audio, both, shared, captured, fill)
+            player = self._stream(audio, both, shared, captured, fill)
         else:
             capture, playback = (self._first_format(audio, side, device) for side, device in both.items())
-            recorder = self._stream(audio, {"input": both["input"]}, capture, captured, fill)
+            self._stream(audio, {"input": both["input"]}, capture, captured, fill)
             player = self._stream(audio, {"output": speaker}, playback, captured, fill)
         _open_streams.append(audio)
         name = " and ".join(dict.fromkeys(device["name"] for device in both.values()))
-        latencies = recorder.get_input_latency(), player.get_output_latency()
-        return Connection(name, capture if microphone else None, playback, *latencies)
+        return Connection(name, capture if microphone else None, playback, player.get_output_latency())
 
     def _stream(
         self,
@@ -77,6 +77,7 @@ class PortAudioCard:
         plays = "output" in sides
 
         def callback(data: bytes | None, frames: int, _: object, status: int) -> tuple[bytes | None, int]:
+            _keep_thread_state()
             # First, so that a captured buffer can be paired with the sound that left at the same time.
             sound = fill(frames * format.frame_bytes) if plays else None
             if data and captured:
@@ -122,6 +123,13 @@ class PortAudioCard:
 _open_streams: list[pyaudio.PyAudio] = []
 """PyAudio closes a stream that nothing refers to."""
 _restarting = Lock()
+_this_thread = local()
+
+
+def _keep_thread_state() -> None:
+    """Or Python would map and unmap a stack for PortAudio's thread at every buffer."""
+    if not hasattr(_this_thread, "state"):
+        _this_thread.state = ctypes.pythonapi.PyGILState_Ensure()
 
 
 def _restart_if_spinning(stream: Callable[[], Any]) -> None:

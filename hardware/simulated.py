@@ -30,7 +30,7 @@ class SimulatedCard:
     def open(self, captured: Captured | None, fill: Fill) -> Connection:
         self._clock[:] = [Thread(target=self._run, args=(captured, fill), daemon=True)]
         self._clock[0].start()
-        return Connection("a simulated card", Format(RATE, 1) if captured else None, Format(RATE, 1), 0, 0)
+        return Connection("a simulated card", Format(RATE, 1) if captured else None, Format(RATE, 1), 0)
 
     def _run(self, captured: Captured | None, fill: Fill) -> None:
         position, due = self.person.end, time.monotonic()

@@ -17,9 +17,6 @@ from harken.fsm.transport import TRANSPORT
 PART = "sound card"
 FIRST_RETRY_S = 0.1
 FIRST_SAMPLES_S = 0.6
-SPINNING_LOAD = 0.6
-SPARED_S = 600
-"""A card that spins again at once is better left spinning than cut off every few seconds."""
 STALLED = "The sound card has stopped. Harken keeps trying it; check its cable and its sound server."
 
 
@@ -54,7 +51,6 @@ class Transport(Actor):
         self._retry_s = FIRST_RETRY_S
         self._description = ""
         self._buffers_lost = 0
-        self._spared_until = 0.0
         self._playing_turn = NO_TURN
         self._volume = kit.context.volume
         self._least_ring_volume = kit.settings.notify.ring_volume
@@ -89,13 +85,6 @@ class Transport(Actor):
             lost = flow.buffers_lost
             self.log(logging.WARNING, "audio.overflow", "The microphone has overflowed %d times", lost)
         self._buffers_lost = flow.buffers_lost
-
-    def spins(self, flow: card.Flowing) -> bool:
-        return flow.load > SPINNING_LOAD and self.clock.now() >= self._spared_until
-
-    def note_spin(self, flow: card.Flowing) -> None:
-        self._spared_until = self.clock.now() + SPARED_S
-        self.log(logging.WARNING, "audio.spin", "The sound card takes %d%% of a core", 100 * flow.load)
 
     def report(self, failure: card.NotOpened) -> None:
         self._retry_s = min(self._retry_s * 2, 60)

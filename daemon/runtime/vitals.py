@@ -1,7 +1,6 @@
 """Tells a worker that is frozen, hung or spinning from one that is only short of processor or disk."""
 
 import os
-import time
 from pathlib import Path
 
 LOOK_S = 0.4
@@ -34,19 +33,3 @@ class Vitals:
         self.wasted_s += min(computed_s, LOOK_S) if state in (RUNNABLE, ON_THE_DISK) else LOOK_S
         self._times_stopped = self._times_stopped + 1 if state == STOPPED else 0
         self._cpu_s = cpu_s
-
-
-class LoadOfOthers:
-    """The share of a core that this process's other threads took in the last whole period. For one thread."""
-
-    def __init__(self, period_s: float) -> None:
-        self._period_s = period_s
-        self._since, self._spent = time.monotonic(), time.process_time() - time.thread_time()
-        self._share = 0.0
-
-    def read(self) -> float:
-        if (now := time.monotonic()) - self._since >= self._period_s:
-            spent = time.process_time() - time.thread_time()
-            self._share = (spent - self._spent) / (now - self._since)
-            self._since, self._spent = now, spent
-        return self._share

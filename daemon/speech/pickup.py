@@ -26,6 +26,12 @@ _CHIMES = np.linalg.qr(
 """Spans the chime's note with any phase and any smooth change of level."""
 
 
+def warm_up() -> None:
+    """numpy loads parts of itself at the first echo, which would hold up the card for several buffers."""
+    sound = np.ones(FRAME, np.float32)
+    Gate().hear(sound, sound)
+
+
 class Pickup:
     def __init__(self, capture: Format, playback: Format, settings: Audio) -> None:
         self.gate = Gate()

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from harken.config.errors import HarkenError
 from harken.config.schema import Audio
 from harken.daemon.runtime.port import Port
-from harken.daemon.runtime.vitals import LoadOfOthers
 from harken.daemon.runtime.worker import Recipe
 from harken.hardware.buffers import Intake, Playout
 from harken.hardware.card import Card, Connection
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from harken.hardware.pcm import Upmix
 
 FLOW_REPORT_S = 0.4
-LOAD_PERIOD_S = 5
 LONGEST_BATCH_S = 0.1
 INTAKE_BUFFERS = 200
 REWIND_S = 0.4
@@ -89,8 +87,6 @@ class Flowing:
     """Samples are moving both ways. Nothing else shows that a card works."""
 
     buffers_lost: int
-    load: float = 0
-    """The share of a core that moving them takes."""
 
 
 @dataclass(frozen=True)
@@ -115,9 +111,10 @@ class CardEngine:
     _connection: Connection
 
     def __init__(self, card: Card, microphone: Tape, voice: Tape, settings: Audio, port: Port) -> None:
-        from harken.daemon.speech.pickup import Pickup
+        from harken.daemon.speech.pickup import Pickup, warm_up
         from harken.hardware import pcm, tones
 
+        warm_up()
         sys.setswitchinterval(0.001)  # The callback waits this long for the interpreter at worst.
         self._pcm, self._tones = pcm, tones
         self._new_pickup = partial(Pickup, settings=settings)
@@ -183,7 +180,7 @@ class CardEngine:
     def _pump(self, intake: Intake, pickup: "Pickup | None") -> None:
         """Does, about once a frame, all that is too slow for the callback."""
         playout, latency = self._playout, self._connection.output_latency
-        reported, mistakes, load = 0.0, 0, LoadOfOthers(LOAD_PERIOD_S)
+        reported, mistakes = 0.0, 0
         while current_thread() is self._pumping:
             wanted = sys.maxsize if self._microphone.unhurried else pickup.wanted if pickup else 0
             capture = intake.take(wanted, timeout=LONGEST_BATCH_S)
@@ -199,4 +196,4 @@ class CardEngine:
                 self._port.announce(Passed(passage.label, passage.ended))
             if (capture.pcm or not pickup) and playout.filled_at - reported > FLOW_REPORT_S:
                 reported = now
-                self._port.announce(Flowing(intake.lost, load.read()))
+                self._port.announce(Flowing(intake.lost))

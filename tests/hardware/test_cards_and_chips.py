@@ -35,7 +35,7 @@ class FussyCard:
         if (rate, channels, format) != self._takes:
             raise OSError("Invalid sample rate")
         self.callback = stream_callback
-        return SimpleNamespace(get_input_latency=float, get_output_latency=float)
+        return SimpleNamespace(get_output_latency=float)
 
     def terminate(self):
         pass

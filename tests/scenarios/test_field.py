@@ -4,6 +4,7 @@ import os
 import signal
 import time
 
+import psutil
 import pytest
 
 from tests.rig.daemon import Daemon
@@ -29,7 +30,8 @@ def test_it_hears_on_after_a_stall_through_a_card_of_any_format(harken, room):
     room.say(speech(0.5, "Hey Jarvis, what is nine minus five?"))
 
     assert harken.wait_for_event(mark, "TurnEnded", outcome="answered")["reply"].endswith("4.")
-    room.let_pass(2)  # Left spinning, it would have been replaced by now.
+    worker = psutil.Process(pid)
+    wait_for(lambda: worker.cpu_percent(interval=0.5) < 30, "PortAudio to stop spinning")
     assert harken.actor("transport")["workers"]["audio"] == [pid]
 
 

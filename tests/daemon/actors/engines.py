@@ -95,6 +95,7 @@ class Model(Engine):
     def __init__(self, clock):
         self._clock = clock
         self.prompts = []
+        self.previews = []
         self.answer = LONG_ANSWER
         self.can_rewind = True
         self.thoughts = []
@@ -116,6 +117,8 @@ class Model(Engine):
                 yield 0.03
                 yield llm.Piece(f" {word}")
             yield llm.Generated()
+        elif isinstance(job, llm.Preview):
+            self.previews.append(job.prompt)
         elif isinstance(job, llm.Ponder):
             self.has_second_sequence = job.keep
             while job.prompt and len(self.worker.jobs) == 1:
@@ -184,7 +187,7 @@ class Card(Engine):
             case card.Open(microphone) if self.plugged:
                 self.die()
                 self.captures = microphone
-                yield card.Opened(Connection("a fake", Format(RATE, 1), Format(RATE, 1), 0, 0))
+                yield card.Opened(Connection("a fake", Format(RATE, 1), Format(RATE, 1), 0))
                 self._flow = self._clock.call_later(0, self._report_flow)
             case card.Open():
                 yield card.NotOpened("No sound card.")

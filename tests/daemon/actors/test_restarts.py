@@ -4,7 +4,6 @@ import pytest
 
 from harken.daemon import app
 from harken.daemon.runtime.actor import Actor
-from harken.daemon.workers import card
 from tests.daemon.actors.world import World
 
 ACTORS = [kind.__name__.lower() for kind in app.ACTORS]
@@ -84,13 +83,4 @@ def test_a_card_that_opens_but_never_starts_is_soon_opened_again(world):
 
     world.wait(3)
 
-    assert world.system.state("transport") == "active"
-
-
-def test_a_card_that_spins_is_opened_again_but_not_over_and_over(world):
-    for _ in range(3):
-        world.card.worker.announce(card.Flowing(0, load=0.9))
-        world.wait(2)
-
-    assert world.system.workers["audio"].restarts == 1
     assert world.system.state("transport") == "active"
