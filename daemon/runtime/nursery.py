@@ -21,6 +21,8 @@ from harken.daemon.runtime.vitals import LOOK_S, Vitals
 
 FIRST_PATIENCE_S, PATIENCE_S = 300, 10
 MOST_FDS = 32
+FROZEN_AFTER_S = 0.7
+FROZEN = -int(signal.SIGSTOP)
 PR_SET_PDEATHSIG, PR_SET_NAME = 1, 15
 
 
@@ -43,7 +45,7 @@ class Child:
             signal.pidfd_send_signal(self._handle.fileno(), signal.SIGKILL)
 
     def wait(self) -> int:
-        """Its exit status, or minus the signal that ended it."""
+        """Its exit status, minus the signal that ended it, or `FROZEN`."""
         select.select([self._handle], [], [])
         try:
             return self._reap(self.pid)
@@ -128,6 +130,9 @@ def _serve(preload: Sequence[str]) -> None:
         with suppress(ImportError):  # The worker that needs it reports that.
             import_module(module)
     gc.freeze()
+    frozen: set[int] = set()
+    signal.signal(signal.SIGCHLD, lambda *_: signal.setitimer(signal.ITIMER_REAL, FROZEN_AFTER_S))
+    signal.signal(signal.SIGALRM, lambda *_: _kill_frozen(frozen))
     link = socket.socket(fileno=0)
     while True:
         packet, fds, _, _ = socket.recv_fds(link, 1 << 18, MOST_FDS)
@@ -136,7 +141,9 @@ def _serve(preload: Sequence[str]) -> None:
         answer: int | OSError
         try:
             if isinstance(request := pickle.loads(packet), int):
-                answer = os.waitstatus_to_exitcode(os.waitpid(request, 0)[1])
+                status = os.waitstatus_to_exitcode(os.waitpid(request, 0)[1])
+                answer = FROZEN if request in frozen else status
+                frozen.discard(request)
             elif not (answer := os.fork()):
                 _live(request, fds)
         except OSError as error:
@@ -146,11 +153,21 @@ def _serve(preload: Sequence[str]) -> None:
         link.send(pickle.dumps(answer))
 
 
+def _kill_frozen(killed: set[int]) -> None:
+    """A parent is told when a child is stopped, so nobody need keep looking at the idle ones."""
+    with suppress(ChildProcessError):
+        while stopped := os.waitid(os.P_ALL, 0, os.WSTOPPED | os.WNOHANG):
+            killed.add(stopped.si_pid)
+            os.kill(stopped.si_pid, signal.SIGKILL)
+
+
 def _live(birth: Birth, fds: Sequence[int]) -> NoReturn:
     try:
         libc = ctypes.CDLL(None)
         libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # No orphan, even if hung in native code.
         libc.prctl(PR_SET_NAME, f"harken-{birth.name}".encode())
+        for number in (signal.SIGCHLD, signal.SIGALRM):
+            signal.signal(number, signal.SIG_DFL)
         os.environ.update(birth.env)
         _renumber(fds, [0, *birth.fds])
         gc.enable()

@@ -4,6 +4,7 @@ import ctypes
 import os
 import pickle
 import socket
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,6 +19,7 @@ MAX_PACKET = 1 << 18
 UNASKED = 0
 """The job number of what a worker says of its own accord."""
 TRIM_AFTER_S = 1
+PULSE_S = 0.8
 
 _libc = ctypes.CDLL(None)
 
@@ -47,6 +49,9 @@ class Port:
         self._jobs: SimpleQueue[tuple[int, object]] = SimpleQueue()
         self.job = UNASKED
         self.cancelled_through = UNASKED
+        self.newest: object = None
+        """The last job to arrive."""
+        self._pulsed = 0.0
 
     def send(self, result: object) -> None:
         self._write(Signal.RESULT, self.job, result)
@@ -56,8 +61,10 @@ class Port:
         self._write(Signal.RESULT, UNASKED, event)
 
     def pulse(self) -> None:
-        """Shows that a long job with nothing to report has not hung."""
-        self._write(Signal.PULSE, self.job)
+        """Shows that a long job with nothing to report has not hung. It may be called at any rate."""
+        if (now := time.monotonic()) > self._pulsed + PULSE_S:
+            self._pulsed = now
+            self._write(Signal.PULSE, self.job)
 
     def cancelled(self) -> bool:
         return UNASKED < self.job <= self.cancelled_through
@@ -99,6 +106,7 @@ class Port:
                 if kind is Signal.CANCEL:
                     self.cancelled_through = number
                 else:
+                    self.newest = job
                     self._jobs.put((number, job))
         finally:
             os._exit(0)

@@ -10,11 +10,12 @@ from threading import Event, Lock, Thread
 from typing import NamedTuple
 
 from harken.daemon.runtime.messages import LoadFailed
-from harken.daemon.runtime.nursery import Birth, Child, Nursery
+from harken.daemon.runtime.nursery import FROZEN, Birth, Child, Nursery
 from harken.daemon.runtime.port import MAX_PACKET, UNASKED, Engine, Port, Signal, main
 from harken.daemon.runtime.vitals import LOOK_S, Vitals
 
 LOAD_PATIENCE_S = 300
+FIRST_LOOK_S = 1
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 60
 
 
@@ -131,7 +132,8 @@ class Worker:
         process.kill()
         status = process.wait()
         self._process = None
-        return loaded, problem or f"The {name} worker ended with status {status}, and is being replaced."
+        ending = "was frozen" if status == FROZEN else f"ended with status {status}"
+        return loaded, problem or f"The {name} worker {ending}, and is being replaced."
 
     def _spawn(self) -> Child:
         recipe = self._recipe
@@ -142,13 +144,12 @@ class Worker:
     def _listen(self, pid: int) -> tuple[bool, str]:
         loaded, silence = False, None
         while not self._closed.is_set():
-            if not select.select([self._link], [], [], LOOK_S)[0]:
+            if not select.select([self._link], [], [], LOOK_S if silence else FIRST_LOOK_S)[0]:
+                if loaded and not self.jobs:
+                    continue
                 silence = silence or Vitals(pid)
                 silence.look()
-                if loaded and not self.jobs:
-                    silence.wasted_s = 0
-                patience = self._recipe.patience if loaded else LOAD_PATIENCE_S
-                if silence.is_frozen or silence.wasted_s > patience:
+                if silence.wasted_s > (self._recipe.patience if loaded else LOAD_PATIENCE_S):
                     return loaded, f"The {self._recipe.name} worker hung, and is being replaced."
                 continue
             try:

@@ -1,6 +1,5 @@
 """The wake word and voice activity, in a process of their own that keeps up while the recognizer is busy."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +13,6 @@ from harken.daemon.speech.activity import FRAME, RATE, ActivityTracker
 from harken.hardware.tape import Tape
 
 PART = "wake word"
-PULSE_S = 0.8
 NAP_S = 0.12
 CATCH_UP = 2 * RATE
 
@@ -102,7 +100,6 @@ class Ear:
 
     def _follow_tape(self) -> Iterator[int]:
         """Gives the tape's end until the job is cancelled. The search for the wake word spans all jobs."""
-        pulsed = time.monotonic()
         while not self._port.cancelled():
             end = self._microphone.end
             if self._spotter and end > self._searched:
@@ -110,7 +107,5 @@ class Ear:
                 self._searched = end
                 if (ago := self._spotter.spot(pcm)) is not None:
                     self._port.announce(Spotted(end - ago))
-            if time.monotonic() - pulsed > PULSE_S:
-                pulsed = time.monotonic()
-                self._port.pulse()
+            self._port.pulse()
             yield end

@@ -104,7 +104,7 @@ def test_a_frozen_worker_is_replaced_though_it_has_no_job(owner):
 
     os.kill(pool.pids[0], signal.SIGSTOP)
 
-    assert "hung" in owner.next(Health).problem
+    assert "frozen" in owner.next(Health).problem
     assert owner.next(Health) == Health("toy")
 
 
