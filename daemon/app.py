@@ -66,7 +66,6 @@ SHARED_BY_WORKERS = (
     "harken.daemon.workers.voice",
     "harken.daemon.speech.onnx",
     "harken.daemon.speech.spoken",
-    "hassil",
     "piper",
     "rapidfuzz",
     "soxr",

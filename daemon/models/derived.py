@@ -6,7 +6,9 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
+from zlib import crc32
 
 from harken.config import paths
 from harken.config.errors import HarkenError
@@ -16,10 +18,12 @@ from harken.daemon.models import manifest
 def derive(source: Path, maker: str, name: str, *, read_all: bool = True) -> Path | None:
     """The folder that `python -m MAKER SOURCE FOLDER` fills. None if that fails or the cache is closed.
 
-    It is made when first wanted, and again if the source has changed or the result is damaged.
+    It is made when first wanted, and again if the source or the maker has changed or the result is damaged.
     """
-    status = source.stat()
-    folder = paths.cache_dir() / f"{name}-{status.st_size}-{int(status.st_mtime)}"
+    status, module = source.stat(), find_spec(maker)
+    assert module
+    version = crc32(Path(str(module.origin)).read_bytes())
+    folder = paths.cache_dir() / f"{name}-{status.st_size}-{int(status.st_mtime)}.{version:x}"
     return folder if manifest.matches(folder, read_all=read_all) or _make(source, maker, folder) else None
 
 

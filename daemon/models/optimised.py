@@ -8,10 +8,14 @@ from harken.daemon.models.derived import derive
 FILE = "model.onnx"
 
 
-def optimised(model: Path) -> Path | None:
+def network_in(folder: Path) -> Path:
+    return min(folder.glob("*.onnx"))
+
+
+def optimised(folder: Path) -> Path | None:
     """None if the cache does not allow it."""
-    folder = derive(model, __name__, f"optimised/{model.parent.name}")
-    return folder / FILE if folder else None
+    made = derive(network_in(folder), __name__, f"optimised/{folder.name}")
+    return made / FILE if made else None
 
 
 if __name__ == "__main__":

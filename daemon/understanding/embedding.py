@@ -10,7 +10,7 @@ from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
 from harken.daemon.models.manifest import sha256
-from harken.daemon.models.optimised import optimised
+from harken.daemon.models.optimised import network_in, optimised
 from harken.daemon.speech.onnx import open_session
 
 Vectors = NDArray[np.float32]
@@ -22,14 +22,14 @@ MOST_TOKENS = 64
 def _load(model: Path, identity: str) -> tuple[Any, InferenceSession]:
     """The embedders of one process share the model, for as long as its file is the same."""
     tokenizer = Tokenizer.from_file(str(model.with_name("tokenizer.json"))).compile()
-    mapped = optimised(model)  # Half of it is a table of words, most of which are never heard.
+    mapped = optimised(model.parent)  # Half of it is a table of words, most of which are never heard.
     # One sentence is too little work to share between threads.
     return tokenizer, open_session(mapped or model, threads=1, optimised=bool(mapped))
 
 
 class Embedder:
     def __init__(self, folder: Path) -> None:
-        model = min(folder.glob("*.onnx"))
+        model = network_in(folder)
         self.identity = sha256(model)  # Not its path or date: an image brings what was learnt elsewhere.
         self._tokenizer, self._session = _load(model, self.identity)
         self._inputs = [each.name for each in self._session.get_inputs()]

@@ -40,11 +40,22 @@ def largest_difference(first, second):
 
 
 @pytest.mark.parametrize("text", ["The capital of,", "Oh.", "Yes. It is raining.", LONG, "🦉"])
-def test_speech_made_in_pieces_is_the_sound_of_the_uncut_voice(voice, uncut, text):
+def test_speech_made_in_pieces_is_the_sound_made_at_once(voice, monkeypatch, text):
     pieces = list(voice.say(Chunk(text)))
+    monkeypatch.setattr(vits, "MOST_FRAMES", 10**6)
+    monkeypatch.setattr(voice, "_head_length", lambda _: 0)
 
     assert [piece.last for piece in pieces] in ([True], [False, True])
-    assert largest_difference(b"".join(piece.pcm for piece in pieces), uncut.speak(text)) <= 2
+    assert largest_difference(b"".join(piece.pcm for piece in pieces), voice.speak(text)) <= 2
+
+
+def test_the_halves_sound_as_the_uncut_voice_does(voice, uncut):
+    ours, theirs = (
+        np.abs(np.fft.rfft(np.frombuffer(each.speak(LONG), np.int16, 512 * 250).reshape(-1, 512)))
+        for each in (voice, uncut)
+    )
+
+    assert 20 * np.log10(np.linalg.norm(ours - theirs) / np.linalg.norm(theirs)) < -40
 
 
 def test_the_start_of_a_sentence_comes_ahead_of_the_rest(voice, uncut):
