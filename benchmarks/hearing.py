@@ -152,7 +152,7 @@ class Bench:
             elif start is not None and event.seconds >= hint_s:
                 if needed is None:
                     text = self._hearing.hear(samples[start : event.until].tobytes()).text
-                    complete = is_complete(self._decide(text), self._explainer.specs)
+                    complete = is_complete(text, self._decide(text), self._explainer.specs)
                     needed = pause_needed(text, complete=complete, language=self._settings.language)
                 if event.settled and event.seconds >= needed * self._settings.listen.patience:
                     if is_speech(text):

@@ -23,7 +23,7 @@ from pipecat.services.piper.tts import PiperTTSService
 from pipecat.transports.local import audio
 from pipecat.workers.runner import WorkerRunner
 
-INSTRUCTIONS = [{"role": "system", "content": "You are a voice assistant. Reply with one short sentence."}]
+INSTRUCTIONS = [{"role": "system", "content": "You are a voice assistant. Answer in one short sentence."}]
 
 
 class Recognizer(MoonshineSTTService):

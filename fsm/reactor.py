@@ -51,7 +51,7 @@ REACTOR = Table(
         Row(RUNNING, "Cancel", "idle", "cancel"),
         Row("idle", "Timeout", STAY, "forget brief_listener prime"),
         Row(ANY, "Concluded", STAY, "remember brief_listener prime"),
-        # The model reads a question's first words while the rest are being spoken.
+        # The model reads a question while it is still being spoken.
         Row("idle", "Heard", STAY, "read_ahead", when="is_asking"),
         Row(ANY, "Lapse", STAY, "lapse brief_listener"),
         Row(ANY, "Loaded", STAY, "note_model prime"),

@@ -19,12 +19,12 @@ from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.messages import NO_TURN, JobFailed, Timeout
 from harken.daemon.skills.memory import preferring_memory
 from harken.daemon.speech.barging import says_stop
-from harken.daemon.speech.endpoint import is_question
+from harken.daemon.speech.endpoint import is_fragment, is_question
 from harken.daemon.speech.recognizer import YES_OR_NO
 from harken.daemon.tasks.task import Answered, Cancelled, Happened
 from harken.daemon.understanding.completeness import is_complete
 from harken.daemon.understanding.decision import Decision, Say, Situation, Talk
-from harken.daemon.understanding.phrasebook import opening_of
+from harken.daemon.understanding.phrasebook import openings
 from harken.daemon.workers import llm, mind
 from harken.fsm.reactor import REACTOR
 
@@ -136,7 +136,7 @@ class Reactor(Actor):
     def report(self, decision: Decision) -> None:
         tool = decision.chosen.tool if decision.chosen else None
         self.send(session.Understood(decision.by, tool, round(decision.confidence, 2)))
-        if not self._request.certain and is_complete(decision, self._specs):
+        if not self._request.certain and is_complete(self._request.text, decision, self._specs):
             self.send(listener.Complete(self._request.text), turn=NO_TURN)
 
     def plan(self, decision: Decision) -> None:
@@ -228,7 +228,7 @@ class Reactor(Actor):
         self._request.deferred = step
 
     def foretell(self, call: Call) -> None:
-        if opening := opening_of(call.tool):
+        if opening := openings().get(call.tool):
             self.send(speaker.Expect(opening))
 
     def note_commit(self, _: Commit) -> None:
@@ -321,12 +321,13 @@ class Reactor(Actor):
             self.lend_model(self._loan)
 
     def is_asking(self, heard: Heard) -> bool:
-        return self._can_rewind and not heard.final and is_question(heard.text)
+        return (
+            self._can_rewind and not heard.final and is_question(heard.text) and not is_fragment(heard.text)
+        )
 
     def read_ahead(self, heard: Heard) -> None:
-        """The last word may be half spoken."""
-        begun = heard.text.rpartition(" ")[0]
-        self._llm.submit(llm.Preview(self._instructions, self._dialogue.history, begun), turn=NO_TURN)
+        """The recognizer mostly has the last word right before it has died away."""
+        self._llm.submit(llm.Preview(self._new_run().prompt_for(heard.text)), turn=NO_TURN)
 
     @property
     def _instructions(self) -> ChatMessage:

@@ -9,9 +9,10 @@ from harken.daemon.kit import Kit
 from harken.daemon.models.store import Model
 from harken.daemon.runtime.actor import Actor
 from harken.daemon.runtime.cell import Cell
-from harken.daemon.runtime.messages import JobFailed
+from harken.daemon.runtime.messages import NO_TURN, JobFailed
 from harken.daemon.speech.chunker import Chunk
 from harken.daemon.speech.script import Script
+from harken.daemon.understanding.phrasebook import openings
 from harken.daemon.workers import card, voice
 from harken.fsm.speaker import SPEAKER
 
@@ -27,6 +28,10 @@ class Expect:
     """The reply is likely to begin with these words, once a tool has run."""
 
     opening: str
+
+    @property
+    def chunk(self) -> Chunk:
+        return Chunk(f"{self.opening} ", goes_on=True)
 
 
 @dataclass(frozen=True)
@@ -58,10 +63,13 @@ class Speaker(Actor):
         self._script = Script()
         self._slots = count()
 
+    def on_start(self) -> None:
+        for opening in dict.fromkeys(openings().values()):
+            self._voice.submit(voice.Rehearse(Expect(opening).chunk), turn=NO_TURN)
+
     def rehearse(self, expect: Expect) -> None:
-        opening = Chunk(f"{expect.opening} ", goes_on=True)
-        self._script = Script(opening)
-        self._voice.submit(voice.Rehearse(opening, self._model))
+        self._script = Script(expect.chunk)
+        self._voice.submit(voice.Rehearse(expect.chunk, self._model))
 
     def write(self, say: Say) -> None:
         self._script.write(say.text, last=say.last)

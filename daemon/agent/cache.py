@@ -9,6 +9,7 @@ class Cache:
     def __init__(self, native: Native) -> None:
         self._native = native
         self.tokens: list[int] = []
+        self._scored: frozenset[int] = frozenset()
 
     def read(
         self, tokens: Sequence[int], cancelled: Callable[[], bool], scored: Collection[int] = ()
@@ -18,6 +19,7 @@ class Cache:
         The `scored` positions lie within the last batch. Yields "" between batches, and returns False if it
         was cancelled.
         """
+        self._scored = frozenset()
         # Logits come only from evaluating a token, so some may have to be read again.
         self._rewind(_common_length(self.tokens, tokens[: min(scored, default=len(tokens))]))
         self._native.make_room(len(tokens))
@@ -29,7 +31,12 @@ class Cache:
             self.tokens += batch
             if stop < len(tokens):
                 yield ""
+        self._scored = frozenset(scored)
         return True
+
+    def has_scores(self, tokens: Sequence[int], positions: Collection[int]) -> bool:
+        """Whether the last `read` began with `tokens`, and left the logits of these positions."""
+        return self._scored.issuperset(positions) and not self.unread(tokens)
 
     def unread(self, tokens: Sequence[int]) -> int:
         return len(tokens) - _common_length(self.tokens, tokens)

@@ -7,7 +7,10 @@ import codecs
 import copy
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from itertools import takewhile
+from operator import not_
 from pathlib import Path
 
 import numpy as np
@@ -79,12 +82,11 @@ class LanguageModel:
             self._native.make_room(len(tokens) + TURN_TOKENS, no_more=True)
 
     def preview(
-        self, messages: Sequence[ChatMessage], begun: str, cancelled: Callable[[], bool] = _never
+        self, messages: Sequence[ChatMessage], max_tokens: int, cancelled: Callable[[], bool] = _never
     ) -> Iterator[str]:
-        """Reads the first words of a request, so that the whole will cost only the rest."""
-        tokens = self._template.opening(messages, begun)
-        if self._cache.unread(tokens) and len(tokens) < self.context_tokens:
-            yield from self._cache.read(tokens, cancelled)
+        """Reads a request as if it were over. If it is, its `reply` begins with nothing left to read."""
+        with suppress(TooLong):
+            yield from takewhile(not_, self.reply(messages, max_tokens, cancelled, weigh=lambda _: None))
 
     def reply(
         self,
@@ -118,7 +120,8 @@ class LanguageModel:
         while len(tokens) < end:
             scored = [*last_word, *range(len(tokens) - 1, len(tokens) + len(draft))]
             batch = self._in_whole_tiles([*tokens, *draft], scored[0]) if speculates else tokens
-            while not (yield from cache.read(batch, cancelled, scored)):
+            is_read = cache.has_scores([*tokens, *draft], scored) and not cancelled()
+            while not (is_read or (yield from cache.read(batch, cancelled, scored))):
                 if not resumable:
                     return
                 yield ""

@@ -73,7 +73,8 @@ class Native:
         self.chat_template = (llama.llama_model_chat_template(model, None) or b"").decode(errors="replace")
         self.can_rewind = not (llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model))
         self.context_tokens = min(context_tokens, llama.llama_model_n_ctx_train(model) or context_tokens)
-        self._model, self.threads, self._batch_start = model, Threads(threads), 0
+        self._model, self._batch_start = model, 0
+        self.threads = Threads(threads, wait_for_gpu=bool(gpu_layers))
         self._least_abortable = 2  # One token is soon done, so the foreground does not pay for watching it.
         if not self.chat_template:
             raise HarkenError(f"{path} is not a chat model. Set models.llm to an instruction-tuned one.")
@@ -99,7 +100,6 @@ class Native:
 
         `logits` can then be asked about each position in `scored`, of which there are at most `MOST_SCORED`.
         """
-        self.make_room(position + len(tokens))
         context, batch = self._context.handle, self._context.batch
         llama.llama_batch_ext_clear(batch)
         for place, token in enumerate(tokens, position):
@@ -151,8 +151,12 @@ class _Context:
         options.n_outputs_max = MOST_SCORED
         options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_AUTO
         options.swa_full = True  # A sliding window could not be rewound.
-        handle: llama.llama_context_p | None = llama.llama_init_from_model(model, options)
-        if handle is None:
+        # Eight bits halve the cache and change no answer. Not every model's shape allows them.
+        for kind in (llama.GGML_TYPE_Q8_0, llama.GGML_TYPE_F16):
+            options.type_k = options.type_v = kind
+            if handle := llama.llama_init_from_model(model, options):
+                break
+        else:
             raise HarkenError("The language model does not fit in memory. Lower conversation.context_tokens.")
         weakref.finalize(self, llama.llama_free, handle)
         batch, memory = llama.llama_batch_ext_init(handle), llama.llama_get_memory(handle)

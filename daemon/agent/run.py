@@ -9,6 +9,7 @@ from harken.daemon.agenda import phrases
 from harken.daemon.agent.chat import ChatMessage, Prompt
 from harken.daemon.agent.results import Failure, Result
 from harken.daemon.agent.tool import Call, Clarify, Reply, ToolSpec
+from harken.daemon.speech.endpoint import with_question_mark
 from harken.daemon.understanding import steps
 from harken.daemon.understanding.decision import Ask, Decision, Delegate, Done, Say, Step, Talk, clarification
 
@@ -56,6 +57,9 @@ class Run:
     def instructions(self) -> str:
         return self._conversation[0].text
 
+    def prompt_for(self, request: str) -> Prompt:
+        return Prompt(self._messages(with_question_mark(request)), self._reply_tokens)
+
     def carry_out(self, decision: Decision) -> Plan:
         if (yield from self._call_each(decision.calls)):
             match decision.then:
@@ -64,8 +68,9 @@ class Run:
                 case Say() as sentence:
                     yield sentence
                 case Talk(text):
-                    self.talked = text
-                    yield Prompt(self._messages(text), self._reply_tokens)
+                    prompt = self.prompt_for(text)
+                    self.talked = prompt.messages[-1].text
+                    yield prompt
                 case Delegate() as request:
                     yield from self._delegate(request)
         yield End()

@@ -34,9 +34,9 @@ class ChatTemplate:
         """The tokens up to where the reply begins."""
         return self._tokenize(self._render(self._arrange(messages)))
 
-    def opening(self, messages: Sequence[ChatMessage], begun: str = "") -> list[int]:
-        """The tokens up to where the person's next words go, after any that have `begun`."""
-        text = self._render(self._arrange([*messages, ChatMessage("user", begun + MARK)]))
+    def opening(self, messages: Sequence[ChatMessage]) -> list[int]:
+        """The tokens up to where the person's next words go."""
+        text = self._render(self._arrange([*messages, ChatMessage("user", MARK)]))
         return self._tokenize(text.rpartition(MARK)[0].rstrip(" "))
 
     def _arrange(self, messages: Sequence[ChatMessage]) -> list[ChatMessage]:

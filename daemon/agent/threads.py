@@ -10,7 +10,9 @@ RETRY_S = 1
 
 
 class Threads:
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int, *, wait_for_gpu: bool = False) -> None:
+        """Threads that wait for a GPU run little anyway, which is no sign of crowding."""
+        self._least_cores = 0 if wait_for_gpu else CROWDED * most
         self._most = self._fewer = most
         self._crowded_until = 0.0
 
@@ -26,5 +28,5 @@ class Threads:
         yield self._most
         ended = time.monotonic()
         cores = (time.process_time() - used) / (ended - began)
-        if cores < CROWDED * self._most:
+        if cores < self._least_cores:
             self._fewer, self._crowded_until = max(1, round(cores)), ended + RETRY_S

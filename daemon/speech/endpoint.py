@@ -45,6 +45,15 @@ def is_question(text: str) -> bool:
     return _opening(words_in(text)) in ASKING
 
 
+def with_question_mark(text: str) -> str:
+    """A recognizer ends the same question now with one mark and now with another."""
+    return re.sub(r"^([^.?!]+)[.,]$", r"\1?", text) if is_question(text) else text
+
+
+def is_fragment(text: str) -> bool:
+    return pause_needed(text) == AFTER_FRAGMENT_S
+
+
 def _opening(words: list[str]) -> str:
     return next((word for word in words if word not in LEADING), "").partition("'")[0]
 

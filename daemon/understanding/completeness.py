@@ -3,20 +3,19 @@
 from collections.abc import Mapping
 
 from harken.daemon.agent import kinds
-from harken.daemon.agent.tool import Call, ToolSpec
+from harken.daemon.agent.tool import Call, Parameter, ToolSpec
 from harken.daemon.understanding.decision import Decision
 
-OPEN_ENDED = (kinds.ITEMS, kinds.TEXT)
+
+def is_complete(text: str, decision: Decision, specs: Mapping[str, ToolSpec]) -> bool:
+    if not decision.calls or decision.then is not None:
+        return False
+    call = decision.calls[-1]
+    return not any(_may_grow(parameter, call, text) for parameter in specs[call.tool].parameters)
 
 
-def is_complete(decision: Decision, specs: Mapping[str, ToolSpec]) -> bool:
-    calls = decision.calls
-    return bool(calls) and decision.then is None and _leaves_no_room(calls[-1], specs[calls[-1].tool])
-
-
-def _leaves_no_room(call: Call, spec: ToolSpec) -> bool:
+def _may_grow(parameter: Parameter, call: Call, text: str) -> bool:
     """People pause to think of the next item, or of an option that they have not chosen yet."""
-    return not any(
-        parameter.kind in OPEN_ENDED or (parameter.choices and parameter.name not in call.args)
-        for parameter in spec.parameters
-    )
+    if parameter.kind == kinds.ITEMS:  # Unless they have closed the items: "... to my shopping list".
+        return not text.rstrip(".?!").endswith("list")
+    return parameter.kind == kinds.TEXT or bool(parameter.choices and parameter.name not in call.args)

@@ -55,10 +55,10 @@ def reply(name: str, **values: str) -> str:
     return text.format(**values)
 
 
-def opening_of(tool: str) -> str:
-    """Of its reply, where that is known before it has run."""
-    text: str = table("common")["openings"].get(tool, "")
-    return text
+def openings() -> dict[str, str]:
+    """How a tool's reply begins, where that is known before it has run."""
+    by_tool: dict[str, str] = table("common")["openings"]
+    return by_tool
 
 
 @cache

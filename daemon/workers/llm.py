@@ -1,7 +1,6 @@
 """The language model's process."""
 
 import platform
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -20,8 +19,6 @@ from harken.daemon.workers.loading import loading
 if TYPE_CHECKING:
     from harken.daemon.links.openai import LlmLink
 
-PULSE_S = 1
-
 
 @dataclass(frozen=True)
 class Loaded:
@@ -38,11 +35,9 @@ class Prime:
 
 @dataclass(frozen=True)
 class Preview:
-    """Reads the start of a request that is still being spoken."""
+    """Reads a request that is still being spoken, in case those are all of its words."""
 
-    instructions: ChatMessage
-    history: tuple[ChatMessage, ...]
-    begun: str
+    prompt: Prompt
 
 
 @dataclass(frozen=True)
@@ -120,7 +115,6 @@ class LlmEngine:
         self._thought = Thought(0, iter(()))
         self._link: LlmLink | None = start_engine(settings.links, "llm", port.announce)
         self._cores = cores
-        self._pulsed = 0.0
         self._port = port
         port.announce(Loaded(self._llm.can_rewind))
 
@@ -128,7 +122,7 @@ class LlmEngine:
         if isinstance(job, Prime):
             self._prime(job)
         elif isinstance(job, Preview):
-            self._preview(job)
+            self._preview(job.prompt)
         elif isinstance(job, Prompt):
             self._reply(job)
         elif job.prompt:
@@ -158,9 +152,7 @@ class LlmEngine:
 
     def _is_cancelled(self) -> bool:
         """llama.cpp asks all through a batch, which on a small board can outlast the owner's patience."""
-        if (now := time.monotonic()) > self._pulsed + PULSE_S:
-            self._pulsed = now
-            self._port.pulse()
+        self._port.pulse()
         return self._port.cancelled()
 
     def _reply(self, job: Prompt) -> None:
@@ -181,9 +173,12 @@ class LlmEngine:
         else:
             self._port.send(Generated())
 
-    def _preview(self, job: Preview) -> None:
+    def _preview(self, prompt: Prompt) -> None:
+        def is_outdated() -> bool:
+            return self._is_cancelled() or (self._port.is_wanted() and self._port.newest != prompt)
+
         if not (self._link and self._link.is_up):
-            for _ in self._llm.preview((job.instructions, *job.history), job.begun, self._must_stop):
+            for _ in self._llm.preview(prompt.messages, prompt.max_tokens, is_outdated):
                 self._port.pulse()
 
     def _weigh(self, odds: float) -> None:

@@ -18,7 +18,7 @@ from harken.hardware.tape import Tape
 SLOW_S = 0.1
 """If the warm-up takes more processor time than this, no work is spent on what may be a gap in a word."""
 WAKE_WORD_SAMPLES = RATE
-FIRST_GLANCE, GLANCE_EVERY, LAST_GLANCE = RATE, RATE // 3, 5 * RATE
+FIRST_GLANCE, GLANCE_EVERY, LAST_GLANCE = RATE, RATE // 4, 5 * RATE
 POLL_S, MOST_WAIT_S = 0.005, 0.5
 
 

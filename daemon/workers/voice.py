@@ -35,7 +35,10 @@ class Synthesize:
 
 @dataclass(frozen=True)
 class Rehearse:
-    """Makes and keeps the sound of one of a few fixed phrases, which `Synthesize` then gives at once."""
+    """Makes and keeps the sound of one of a few fixed phrases, which `Synthesize` then gives at once.
+
+    It is skipped if other work is waiting.
+    """
 
     chunk: Chunk
     voice: Model | None = None
@@ -91,7 +94,7 @@ class VoiceEngine:
             self._port.send(Prepared())
         elif isinstance(job, Synthesize):
             self._record(voice, job)
-        elif (job.chunk, job.voice) not in self._rehearsed:
+        elif (job.chunk, job.voice) not in self._rehearsed and isinstance(self._port.newest, Rehearse):
             self._rehearsed[job.chunk, job.voice] = b"".join(piece.pcm for piece in voice.say(job.chunk))
 
     def _record(self, voice: "Voice", job: Synthesize) -> None:

@@ -3,6 +3,7 @@
 import pytest
 
 from harken.daemon.actors import listener, reactor, speaker
+from harken.daemon.workers import recognizer
 from tests.daemon.actors.engines import LONG_ANSWER
 from tests.daemon.actors.world import World
 
@@ -24,6 +25,23 @@ def test_the_reply_is_ready_before_the_turn_ends_but_is_played_only_after(world)
     world.wait(0.2)
 
     assert world.card.sounds
+
+
+def test_a_question_is_read_ahead_just_as_it_will_be_asked(world):
+    for words in ["Why is the", "Turn the volume", "Why is the sky blue,"]:
+        world.system.workers["speech"].announce(recognizer.Partial(words))
+    world.say(QUESTION, then_wait=1)
+
+    assert world.model.previews == world.model.prompts != []
+
+
+@pytest.mark.parametrize(
+    ("words", "waits"), [("Add milk to the shopping list.", False), ("On the shopping list put milk.", True)]
+)
+def test_it_waits_for_more_items_only_if_they_come_last(world, words, waits):
+    world.say(words, then_wait=0.4)
+
+    assert world.system.state("reactor") == ("deferring" if waits else "idle")
 
 
 def test_a_guess_leaves_no_trace_when_speech_resumes(world):
@@ -61,7 +79,12 @@ def test_a_confirmations_opening_is_made_before_its_tool_runs(world, commands):
         assert world.voice.rehearsed == [world.card.sounds[earlier].text]
 
 
+def test_every_opening_is_made_at_the_start(world):
+    assert {"Timer set for", "Added", "Volume"} <= set(world.voice.rehearsed)
+
+
 def test_an_opening_is_not_said_if_the_tool_refuses(world):
+    world.voice.rehearsed.clear()
     world.say("Cancel the timer.", then_wait=3)
 
     assert world.voice.rehearsed == ["Cancelled your"]

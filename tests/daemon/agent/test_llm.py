@@ -1,7 +1,7 @@
 """The real model, throughout."""
 
 import re
-from itertools import count
+from itertools import count, islice
 
 import pytest
 
@@ -88,11 +88,32 @@ def test_the_cache_grows_for_a_long_request_and_shrinks_again_without_being_read
     assert sum(evaluated) < 30
 
 
-def test_words_that_were_previewed_are_not_read_again(llm, evaluated):
-    list(llm.preview(conversation(), "Which is the highest mountain in the whole of"))
+def test_a_request_that_was_previewed_whole_is_weighed_and_begun_with_nothing_more_read(llm, evaluated):
+    question, odds = "What is the capital of Wales?", []
+    expected = answer(llm, question)
+    list(llm.preview(conversation(question), 30))
     evaluated.clear()
-    answer(llm, "Which is the highest mountain in the whole of Wales?", max_tokens=1)
-    assert evaluated == [8]
+    reply = llm.reply(conversation(question), 30, weigh=odds.append)
+
+    opening = "".join(islice(reply, 3))
+
+    assert not evaluated
+    assert odds[-1] > WHOLE_ODDS
+    assert opening + "".join(reply) == expected
+
+
+def test_a_request_that_goes_on_after_its_preview_pays_only_for_the_rest(llm, evaluated):
+    list(llm.preview(conversation("Which is the highest mountain in the whole of Wales?"), 30))
+    evaluated.clear()
+    assert "Scotland" in answer(llm, "Which is the highest mountain in the whole of Scotland?")
+    assert evaluated[0] <= 12
+
+
+def test_scores_are_not_reused_once_the_cache_has_moved(llm):
+    question = "What is the capital of Wales?"
+    list(llm.preview(conversation(question), 30))
+    list(llm.prime(conversation()))
+    assert "Cardiff" in answer(llm, question)
 
 
 def test_a_discarded_guess_leaves_no_trace(llm, evaluated):

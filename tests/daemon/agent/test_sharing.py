@@ -3,12 +3,14 @@
 import gc
 import weakref
 
+import pytest
+
 from harken.config.schema import Settings
 from harken.daemon.agent.chat import ChatMessage, Prompt
 from harken.daemon.agent.native import Native
 from harken.daemon.models import store
 from harken.daemon.workers.cores import Cores
-from harken.daemon.workers.llm import LlmEngine, Piece, Ponder, Pondered
+from harken.daemon.workers.llm import LlmEngine, Piece, Ponder, Pondered, Preview
 
 
 class Port:
@@ -31,6 +33,19 @@ class Port:
 
 def asking(text):
     return Prompt((ChatMessage("system", "Be brief."), ChatMessage("user", text)), 10)
+
+
+@pytest.mark.parametrize(("asked", "is_finished"), [("Where is Lima?", True), ("Where is Limassol?", False)])
+def test_a_preview_gives_way_to_any_prompt_but_its_own(monkeypatch, asked, is_finished):
+    batches, evaluate = [], Native.evaluate
+    monkeypatch.setattr(Native, "evaluate", lambda *args: batches.append(evaluate(*args)) or batches[-1])
+    port, settings = Port(), Settings()
+    engine = LlmEngine(store.fetch(store.locate("llm", settings.models.llm)), settings, Cores(), port)
+    port.patience, port.newest = 20, asking(asked)
+
+    engine.work(Preview(asking("Where is Lima?")))
+
+    assert batches == [is_finished]
 
 
 def test_a_subagent_stops_within_its_prompt_evicts_nothing_goes_on_and_gives_its_memory_back(monkeypatch):

@@ -7,6 +7,7 @@ from harken.daemon.speech.endpoint import (
     AFTER_WHOLE_S,
     is_speech,
     pause_needed,
+    with_question_mark,
 )
 
 
@@ -27,6 +28,12 @@ def test_a_question_waits_the_longer_the_less_whole_it_seems():
     likely, unknown, unlikely = (pause_needed("Which is the largest?", odds=odds) for odds in (0.5, None, 0))
 
     assert likely < unknown < 0.5 < unlikely
+
+
+def test_only_a_lone_question_has_its_last_mark_changed():
+    assert with_question_mark("Who wrote Emma,") == with_question_mark("Who wrote Emma.") == "Who wrote Emma?"
+    for text in ["Tell me a joke.", "Who wrote Emma? Be brief.", "what is 2.5"]:
+        assert with_question_mark(text) == text
 
 
 def test_in_another_language_only_punctuation_counts():
