@@ -55,8 +55,10 @@ def last_exit() -> str:
 
 
 def note_exit(how: str) -> None:
-    with suppress(OSError):  # A full disk is reported by the database.
-        _exit_file().write_text(how, encoding="ascii")
+    # A full disk is reported by the database.
+    with suppress(OSError), _exit_file().open("wb", buffering=0) as file:
+        file.write(how.encode())
+        os.fsync(file.fileno())
 
 
 def _exit_file() -> Path:
