@@ -20,6 +20,7 @@ from tests.soak import gauges
 from tests.soak.talk import errands
 
 WARM_UP = 0.25
+SPINNING = 0.25
 SETTLE_S = KEPT_S + 5
 """Memory is read only once the second recognizer has been let go."""
 TIDYING_UP = [
@@ -51,15 +52,22 @@ def traces(harken):
     return set(stamps(harken.folder).items()) | set(written.items())
 
 
+def processor_seconds(harken):
+    return sum(sum(each.cpu_times()[:2]) for each in gauges.family(harken.process.pid))
+
+
 def soak(harken, room, requests, talk_s, idle_s, pause_s):
     asked = len([*converse(harken, room, requests, WARM_UP * talk_s, pause_s)])
     time.sleep(SETTLE_S)
     warm = gauges.read(harken.process.pid)
     asked += len([*converse(harken, room, requests, (1 - WARM_UP) * talk_s, pause_s)])
     time.sleep(10)  # For any notice that waited.
-    before = traces(harken)
-    time.sleep(max(idle_s, SETTLE_S))
+    before, used_s, idle_s = traces(harken), processor_seconds(harken), max(idle_s, SETTLE_S)
+    time.sleep(idle_s)
     problems = [f"Written while idle: {what}" for what, _ in traces(harken) - before]
+    load = (processor_seconds(harken) - used_s) / idle_s
+    print(f"The silence took {load:.1%} of a core.")
+    problems += ["Something spins"] if load > SPINNING else []
     problems += gauges.compare(warm, gauges.read(harken.process.pid))
 
     mark = harken.mark()
