@@ -104,10 +104,11 @@ def running(settings: Settings, card: Card | None = None) -> Iterator[Daemon]:
         toolbox, linked = load_tools(settings), ToolLinks(settings.links)
         for link in linked.all:
             toolbox.offer(link.server.part, link.remembered_tools())
-        models = lineup.fetch(settings)
+        hurried = context.agenda.has_due_within(lineup.LONGEST_DOWNLOAD_S)
+        models, voices = lineup.fetch(settings, hurried=hurried), dict(_voices(toolbox, hurried))
         _log_start(context, models)
         card = card or PortAudioCard(settings.audio)
-        kit = Kit(settings, models, card, toolbox, context, device, dict(_voices(toolbox)), links=linked)
+        kit = Kit(settings, models, card, toolbox, context, device, voices, links=linked)
         root = system.create(stage.Stage, kit, ACTORS)
         daemon = Daemon(system, root)
         root.begin()  # Here, so that every actor has its address before the first client comes.
@@ -122,12 +123,12 @@ def running(settings: Settings, card: Card | None = None) -> Iterator[Daemon]:
             linked.close()
 
 
-def _voices(toolbox: Toolbox) -> Iterator[tuple[str, store.Model]]:
+def _voices(toolbox: Toolbox, hurried: bool) -> Iterator[tuple[str, store.Model]]:
     """A voice that cannot be had costs only the transfers to its agent."""
     for agent in toolbox.agents:
         try:
             if agent.voice:
-                yield agent.voice, store.fetch(store.locate("voice", agent.voice))
+                yield agent.voice, lineup.obtain(store.locate("voice", agent.voice), hurried)
         except HarkenError as error:
             log.error("Agent %s: %s", agent.name, error, extra={"HARKEN_EVENT": "model.unavailable"})
 

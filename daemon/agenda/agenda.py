@@ -103,10 +103,15 @@ class Agenda:
 
     def seconds_until_next(self) -> float | None:
         """When to call `fire_due` again. None means only after the database has changed."""
-        running = (entry for entry in self.entries() if not isinstance(entry.timing, Paused))
-        if soonest := next(running, None):
-            return max(0.0, min(self._clock.seconds_until(soonest.timing), LOOK_AGAIN_SECONDS))
-        return None
+        seconds = self._seconds_until_soonest()
+        return None if seconds is None else max(0.0, min(seconds, LOOK_AGAIN_SECONDS))
+
+    def has_due_within(self, seconds: float) -> bool:
+        return (soonest := self._seconds_until_soonest()) is not None and soonest < seconds
+
+    def _seconds_until_soonest(self) -> float | None:
+        running = (entry.timing for entry in self.entries() if not isinstance(entry.timing, Paused))
+        return next(map(self._clock.seconds_until, running), None)
 
     def _changes(self) -> list[_Change]:
         now = self._clock.now()

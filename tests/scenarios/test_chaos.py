@@ -7,9 +7,10 @@ import sys
 import numpy as np
 import pytest
 
-from tests.chaos.appliance import ROOT
+from tests.chaos.appliance import ROOT, Appliance
 from tests.rig import privacy
 from tests.rig.person import speech
+from tests.rig.waiting import wait_for
 from tests.soak import gauges
 
 
@@ -21,6 +22,21 @@ def test_a_few_faults_leave_no_trace(tmp_path):
     only = ["--only=freeze:voice", "--only=stall"]
 
     assert run("tests.chaos", *only, "--faults=2", "--untimed", f"--log={tmp_path}/log") == 0
+
+
+def test_a_timer_does_not_wait_for_a_missing_model_to_be_downloaded(tmp_path):
+    with Appliance(tmp_path / "log") as home:
+        home.harken.ask("Set a timer for eight seconds.")
+        home.hub.go_on.clear()
+
+        home.restart(home.model_file("voice").unlink)
+        home.wait_until_ready()
+
+        start = home.room.now()
+        home.room.wait_for_sound(start)
+        assert "voice" in home.harken.call("status")["problems"]
+        home.hub.go_on.set()
+        wait_for(lambda: not home.harken.call("status")["problems"], "the voice", patience=60)
 
 
 @pytest.mark.parametrize(
