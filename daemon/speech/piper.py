@@ -16,9 +16,8 @@ from harken.daemon.speech.phrasing import Phrasing
 from harken.daemon.speech.vits import REACH, Phrase, Samples, Vits
 
 PEAK = 0.7
-AUDIBLE, PLAIN = 0.005, 0.015
+AUDIBLE = 0.005
 SOFT_EDGE_S = 0.01
-"""A start that is not yet plain loses this much at most, so that an "f" or an "h" is kept."""
 FADE_S = 0.004
 SENTENCE_GAP_S = 0.25
 
@@ -95,9 +94,7 @@ class Voice:
         """Of silence, it starts at the end and stops at the start."""
         if not (loud := np.flatnonzero(np.abs(samples) > AUDIBLE)).size:
             return range(len(samples), 0)
-        edge = int(SOFT_EDGE_S * self.rate)
-        plain = np.flatnonzero(np.abs(samples[loud[0] :][:edge]) > PLAIN)
-        return range(loud[0] + plain.min(initial=edge), loud[-1] + edge)
+        return range(loud[0], loud[-1] + int(SOFT_EDGE_S * self.rate))
 
     def _faded_in(self, samples: Samples) -> Samples:
         """A chunk may begin or end in the midst of a sound, which would click."""
