@@ -1,5 +1,6 @@
 """Voice activity: when speech begins, and the earliest moment at which it may have ended."""
 
+from collections import deque
 from dataclasses import dataclass
 
 RATE = 16_000
@@ -16,6 +17,10 @@ FAINT = 0.05
 PEAK_DECAY = 0.97
 HANGOVER_FRAMES = 9
 """Silero goes on reporting speech for up to this long after it has ended."""
+CLUSTER_FRAMES = 8
+"""The consonants in "six thirty" can fool Silero for nearly this long, but stay above the background."""
+BACKGROUND_FRAMES = 7
+ABOVE_BACKGROUND = 1.4
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Voiced:
 
 @dataclass(frozen=True)
 class Lull:
-    """No speech since `since`. Until it is `settled`, that is only a hint from the fall in level."""
+    """No speech since `since`. Until it is `settled`, that is only a hint: a faint sound may go on."""
 
     since: int
     until: int
@@ -48,6 +53,7 @@ class ActivityTracker:
         self._speech = False
         self._peak = 0.0
         self._faint_frames = 0
+        self._background = deque([0.0] * BACKGROUND_FRAMES, BACKGROUND_FRAMES)
         self._voiced_since = position
         self._lull_since: int | None = None
 
@@ -64,7 +70,11 @@ class ActivityTracker:
             return Voiced(self._voiced_since, self.position)
 
         self._voiced_since = self.position
+        is_long = self._lull_since is None or self.position - self._lull_since >= CLUSTER_FRAMES * FRAME
+        if is_long and not self._speech:
+            self._background.append(level)
         if self._lull_since is None or self.position - self._lull_since > FORGET_FRAMES * FRAME:
             self._lull_since = None
             return None
-        return Lull(self._lull_since, self.position, settled=not self._speech)
+        is_still = level <= ABOVE_BACKGROUND * sorted(self._background)[BACKGROUND_FRAMES // 2]
+        return Lull(self._lull_since, self.position, settled=not self._speech and (is_long or is_still))

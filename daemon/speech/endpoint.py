@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 AFTER_WHOLE_S = 0.16
-"""Longer than the gaps within fluent speech, which last up to 0.13 s."""
+"""Longer than the silences within fluent speech. A lull with a faint sound in it settles later."""
 AFTER_QUESTION_S = 0.25
 AFTER_QUESTION_MARK_S = 0.4
 AFTER_STATEMENT_S = 0.6

@@ -25,3 +25,11 @@ def test_a_fall_in_level_hints_at_the_end_before_silero_agrees():
 
 def test_faint_speech_that_goes_on_is_speech():
     assert isinstance(events(LOUD, LOUD, LOUD, *[FAINT] * 12)[-1], Voiced)
+
+
+def test_a_lull_settles_at_once_only_if_the_sound_is_back_at_the_background():
+    room, hiss = (0, 0.002), (0, 0.006)
+    speech = [room] * 8 + [LOUD] * 3
+
+    assert events(*speech, hiss, room)[-1].settled
+    assert [lull.settled for lull in events(*speech, *[hiss] * 8)[-8:]] == [False] * 7 + [True]
