@@ -79,6 +79,10 @@ class Playout(Generic[T]):
         self._sounds: deque[_Queued[T]] = deque()
         self._silenced_through = silenced_through
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._sounds)
+
     def add(self, pcm: bytes, number: int, label: T) -> None:
         self._sounds.append(_Queued(pcm, number, label))
 

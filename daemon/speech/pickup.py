@@ -17,6 +17,8 @@ SLACK = 2 * FRAME
 CHIME_FRAMES = 20
 """The chime, and the latest of its echoes."""
 
+FLOOR_RISE, ABOVE_FLOOR = 1.02, 2
+
 _TIME = np.arange(FRAME) / RATE
 _CHIMES = np.linalg.qr(
     np.transpose(
@@ -35,6 +37,9 @@ def warm_up() -> None:
 class Pickup:
     def __init__(self, capture: Format, playback: Format, settings: Audio) -> None:
         self.gate = Gate()
+        self.is_hushed = False
+        """Whether the last buffers held only the room's steady background."""
+        self._floor = math.inf
         self._capture = capture
         self._microphone = Downmix(capture, RATE, settings.channel)
         self._speaker = Downmix(playback, RATE, channel=1)
@@ -57,6 +62,9 @@ class Pickup:
     def take(self, captured: bytes, played: bytes) -> bytes:
         """`played` is what the speaker was given while the microphone took in `captured`."""
         self._heard = np.concatenate([self._heard, self._microphone.samples(captured)])
+        peak = float(np.abs(self._heard).max(initial=0)) + 1
+        self._floor = min(self._floor * FLOOR_RISE, peak)
+        self.is_hushed = peak <= ABOVE_FLOOR * self._floor
         self._played = np.concatenate([self._played, self._speaker.samples(played)])
         ahead = len(self._played) - len(self._heard)
         if ahead < 0:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from harken.config.errors import HarkenError
 from harken.config.schema import Audio
+from harken.daemon.runtime.huddle import Huddle
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import Recipe
 from harken.hardware.buffers import Intake, Playout
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
 
 FLOW_REPORT_S = 0.4
 LONGEST_BATCH_S = 0.1
+HUSHED_BATCH_S = 0.42
+"""For an idle, quiet room. A wake word that begins within such a batch is not over before it is."""
 INTAKE_BUFFERS = 200
+IDLE_AFTER_S = 2
 REWIND_S = 0.4
 
 
@@ -130,8 +134,13 @@ class CardEngine:
         self._unfinished: dict[tuple[int, int], Upmix] = {}
         self._pickup: Pickup | None = None
         self._pumping: Thread | None = None
+        self._huddle = Huddle()
+        self._busy_at = 0.0
+        self._is_hushed = False
 
     def work(self, job: Open | Clip | Mix | Pause | Resume | Chime) -> None:
+        self._busy_at = time.monotonic()
+        self._huddle.set(together=False)
         if isinstance(job, Open):
             self._open(job.microphone)
             return
@@ -158,7 +167,7 @@ class CardEngine:
         speech, ring = self._playout.fill(size), self._ring
         sound = ring(speech) if ring else speech
         self._intake.note_played(sound)
-        if self._playout.passages:
+        if self._playout.passages or (self._is_hushed and not self._microphone.unhurried):
             self._intake.wake()
         if self._chime:
             sound, self._chime = self._chime[:size] + sound[len(self._chime) :], self._chime[size:]
@@ -183,7 +192,7 @@ class CardEngine:
         reported, mistakes = 0.0, 0
         while current_thread() is self._pumping:
             wanted = sys.maxsize if self._microphone.unhurried else pickup.wanted if pickup else 0
-            capture = intake.take(wanted, timeout=LONGEST_BATCH_S)
+            capture = intake.take(wanted, timeout=HUSHED_BATCH_S if self._is_hushed else LONGEST_BATCH_S)
             if pickup and capture.pcm:
                 if pcm := pickup.take(*capture):
                     self._microphone.append(pcm)
@@ -191,9 +200,17 @@ class CardEngine:
                     mistakes = pickup.gate.mistakes
                     self._port.announce(Echoed())
             now = time.monotonic()
+            self._save_effort(pickup, now)
             while playout.passages and playout.passages[0].time + latency <= now:
                 passage = playout.passages.popleft()
                 self._port.announce(Passed(passage.label, passage.ended))
             if (capture.pcm or not pickup) and playout.filled_at - reported > FLOW_REPORT_S:
                 reported = now
                 self._port.announce(Flowing(intake.lost))
+
+    def _save_effort(self, pickup: "Pickup | None", now: float) -> None:
+        if self._ring or self._playout.is_busy or not self._microphone.unhurried:
+            self._busy_at = now
+        is_idle = now - self._busy_at > IDLE_AFTER_S
+        self._huddle.set(together=is_idle)
+        self._is_hushed = is_idle and pickup is not None and pickup.is_hushed

@@ -35,6 +35,19 @@ def test_it_hears_on_after_a_stall_through_a_card_of_any_format(harken, room):
     assert harken.actor("transport")["workers"]["audio"] == [pid]
 
 
+def test_the_cards_threads_share_a_core_only_while_harken_dozes_in_silence(harken, room):
+    [pid] = harken.actor("transport")["workers"]["audio"]
+    wait_for(lambda: len(os.sched_getaffinity(pid)) == 1, "the card to idle")
+    mark, start = harken.mark(), room.now()
+
+    harken.call("notify", text="The washing has finished.")
+
+    room.wait_for_sound(start)
+    assert os.sched_getaffinity(pid) == os.sched_getaffinity(0)
+    harken.wait_for_event(mark, "TurnEnded")
+    room.let_pass(0.4)
+
+
 def test_the_output_stays_open_and_a_written_reply_is_heard_from_its_first_word_as_speech(harken, room):
     assert room.is_played_to()
     mark, start = harken.mark(), room.now()
