@@ -151,7 +151,7 @@ class _Context:
         options.n_outputs_max = MOST_SCORED
         options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_AUTO
         options.swa_full = True  # A sliding window could not be rewound.
-        # Eight bits halve the cache and change no answer. Not every model's shape allows them.
+        # Eight bits halve the cache, and round no more than the weights do. Some models cannot use them.
         for kind in (llama.GGML_TYPE_Q8_0, llama.GGML_TYPE_F16):
             options.type_k = options.type_v = kind
             if handle := llama.llama_init_from_model(model, options):

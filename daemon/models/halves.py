@@ -55,7 +55,7 @@ def _cut(voice: Path, halves: Halves) -> None:
 
 
 def _halve_weights(file: Path) -> None:
-    """Keeps them in 16 bits, and widens each as it is used. That adds a tenth to the time, and no sound."""
+    """Keeps them in 16 bits, and widens each as it is used. It takes a tenth longer."""
     import onnx
 
     model = onnx.load(file)

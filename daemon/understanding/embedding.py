@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
+from harken.config.errors import HarkenError
 from harken.daemon.models.manifest import sha256
 from harken.daemon.models.optimised import network_in, optimised
 from harken.daemon.speech.onnx import open_session
@@ -24,7 +25,10 @@ def _load(model: Path, identity: str) -> tuple[Any, InferenceSession]:
     tokenizer = Tokenizer.from_file(str(model.with_name("tokenizer.json"))).compile()
     mapped = optimised(model.parent)  # Half of it is a table of words, most of which are never heard.
     # One sentence is too little work to share between threads.
-    return tokenizer, open_session(mapped or model, threads=1, optimised=bool(mapped))
+    session = open_session(mapped or model, threads=1, optimised=bool(mapped))
+    if sha256(model) != identity:  # Under the wrong identity, everything would be learnt again.
+        raise HarkenError(f"{model} was replaced while it was being loaded.")
+    return tokenizer, session
 
 
 class Embedder:
