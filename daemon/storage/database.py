@@ -152,7 +152,8 @@ class Database:
     def write(self, *, forgetting: bool = False) -> Iterator[sqlite3.Connection]:
         """A transaction that is on the disk when the block ends, or else raises `StorageError`.
 
-        It joins one that this thread has open. With `forgetting`, what it deletes leaves every backup.
+        It joins one that this thread has open. What it deletes leaves every backup. With `forgetting`,
+        a damaged file that may hold it goes too.
         """
         with self._lock:
             if self._db.in_transaction:
@@ -205,6 +206,8 @@ class Database:
         try:
             if forgetting:
                 self._files.forget_deleted(self._db)
+            else:
+                self._files.forget_ended(self._db)
             self._files.refresh_copy(self._db)
             self._copy_lags = False
         except _FAULTS as error:

@@ -181,9 +181,16 @@ class Files:
         """Removes from the older files whatever the database no longer has."""
         for damaged in self.main.parent.glob(f"{self.damaged.name}*"):
             damaged.unlink()  # It cannot be edited.
+        self._prune_backups(db, None)
+
+    def forget_ended(self, db: sqlite3.Connection) -> None:
+        """Removes from the backups what has gone since the last copy, such as a reminder that was heard."""
+        self._prune_backups(db, self._changes)
+
+    def _prune_backups(self, db: sqlite3.Connection, among: mirror.Changes | None) -> None:
         for backup in self.main.parent.glob(f"{self.main.name}.before-*"):
             try:
-                _delete_rows_missing_from(db, backup)
+                _delete_rows_missing_from(db, backup, among)
             except sqlite3.Error:
                 backup.unlink()
 
@@ -238,14 +245,16 @@ class Files:
             draft.unlink(missing_ok=True)
 
 
-def _delete_rows_missing_from(db: sqlite3.Connection, backup: Path) -> None:
+def _delete_rows_missing_from(db: sqlite3.Connection, backup: Path, among: mirror.Changes | None) -> None:
     current = {name for (name,) in db.execute(mirror.TABLES)}
     with closing(connect(backup)) as old, old:
-        old.execute("BEGIN IMMEDIATE")
+        old.execute("BEGIN")
         for (table,) in old.execute(mirror.TABLES).fetchall():
             # A row whose words were replaced goes too, since the backup has the old ones.
             columns = {row["name"] for row in old.execute("SELECT name FROM pragma_table_info(?)", [table])}
             rows = f'SELECT {", ".join(["id", *columns & WORDS])} FROM "{table}"'
+            if among is not None:
+                rows += f" WHERE id IN ({', '.join(str(row) for name, row in among if name == table)})"
             kept = set(map(tuple, db.execute(rows))) if table in current else set()
             gone = {row[0] for row in set(map(tuple, old.execute(rows))) - kept}
             old.executemany(f'DELETE FROM "{table}" WHERE id = ?', [[row] for row in gone])

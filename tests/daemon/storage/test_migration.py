@@ -75,6 +75,18 @@ def test_words_that_are_replaced_leave_the_backup(tmp_path):
         assert "harken.db.before-2" in home.files_holding("oats")
 
 
+def test_a_reminder_that_has_been_heard_leaves_the_backup(tmp_path):
+    with Household(tmp_path) as home:
+        home.ask("reminder.set", text="collect the prescription", seconds=60)
+        home.ask("list.add", items=["oats"])
+        (tmp_path / "harken.db.before-2").write_bytes((tmp_path / "harken.db").read_bytes())
+
+        assert "prescription" in home.hear(60)[0]
+
+        assert home.files_holding("prescription") == []
+        assert "harken.db.before-2" in home.files_holding("oats")
+
+
 def test_a_kill_at_any_statement_of_the_migration_loses_nothing(tmp_path):
     old = released(tmp_path / "old")
     subprocess.run([sys.executable, "-c", KILL_AT_EACH_STATEMENT, old], check=True, timeout=60)
