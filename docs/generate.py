@@ -35,7 +35,7 @@ Harken reads `~/.config/harken/harken.toml`, or `/etc/harken/harken.toml` as a s
 or UTF-16, and a model's relative path starts from the file's folder.
 
 A Pi's service also reads `harken.toml` on the [boot partition](installing.md#settings-on-the-card). A
-[board's profile](hardware.md#boards) changes some of the defaults below.
+[board's profile](installing.md#boards) changes some of the defaults below.
 
 ## Ways of writing a value
 

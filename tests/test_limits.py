@@ -1,4 +1,4 @@
-"""The figures in docs/limits.md hold, and going far past one costs little time or memory."""
+"""The limits in docs/troubleshooting.md hold, and going far past one costs little time or memory."""
 
 import json
 import re
@@ -28,7 +28,7 @@ from harken.daemon.tools.tool import Call
 from harken.daemon.tts.chunker import Chunker
 from harken.daemon.tts.spoken import for_speech
 
-PAGE = (Path(__file__).parents[1] / "docs/limits.md").read_text()
+PAGE = (Path(__file__).parents[1] / "docs/troubleshooting.md").read_text().partition("## Limits")[2]
 STATED = {
     what: int(most.replace(",", "")) for what, most in re.findall(r"^\| (.+?) \| ([\d,]+) \|", PAGE, re.M)
 }

@@ -1,4 +1,4 @@
-"""Runs the examples in docs/extending.md and docs/background.md."""
+"""Runs the examples in docs/plugins.md and docs/extending.md."""
 
 import re
 import runpy
@@ -13,13 +13,11 @@ from tests.manual import DOCS, examples
 
 
 def settings_in(heading):
-    return examples("toml", "background.md", heading)[0]
+    return examples("toml", "extending.md", heading)[0]
 
 
 def test_the_plugins_pass_the_tests_that_the_page_gives_them(tmp_path):
-    files = re.findall(
-        r"as\s`(\w+\.py)`.*?```python\n(.*?)```", (DOCS / "extending.md").read_text(), re.DOTALL
-    )
+    files = re.findall(r"as\s`(\w+\.py)`.*?```python\n(.*?)```", (DOCS / "plugins.md").read_text(), re.DOTALL)
     for name, source in files:
         if name in ("letterbox.py", "diary.py", "picnic.py", "_test_plugins.py"):
             (tmp_path / name).write_text(source)
@@ -32,12 +30,12 @@ def test_the_plugins_pass_the_tests_that_the_page_gives_them(tmp_path):
 
 
 def test_the_tutor_and_the_configured_tasks_agent_and_peer(tmp_path):
-    source = examples("python", "extending.md", "An agent")
+    source = examples("python", "plugins.md", "An agent")
     (tmp_path / "tutor.py").write_text(source[0])
     for program in ("backup", "kitchen-lights"):
         (tmp_path / program).write_text(f'#!/bin/sh\necho {program} "$@" >> {tmp_path}/ran\n')
         (tmp_path / program).chmod(0o700)
-    blocks = examples("toml", "background.md", "Peers", "Agents", "Background work")
+    blocks = examples("toml", "extending.md", "Peers", "Agents", "Background work")
     (config := tmp_path / "harken.toml").write_text("".join(blocks).replace("/usr/local/bin", str(tmp_path)))
 
     with World(f"plugins={tmp_path}", config=config) as world:

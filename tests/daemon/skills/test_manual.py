@@ -1,4 +1,4 @@
-"""Runs the command, the output and the Python function in docs/extending.md."""
+"""Runs the command and the output in docs/extending.md, and the function in docs/plugins.md."""
 
 import tomllib
 
@@ -26,7 +26,7 @@ def test_the_command_and_the_output(tmp_path):
 
 def test_the_python_file(tmp_path):
     (tmp_path / "plugins").mkdir()
-    (tmp_path / "plugins/plants.py").write_text(examples("python", "extending.md", "A Python function")[0])
+    (tmp_path / "plugins/plants.py").write_text(examples("python", "plugins.md", "A Python function")[0])
     home = Household(tmp_path)
     assert home.refusal("plants.check", plant="fern") == "You haven't told me about the fern yet."
     assert home.ask("plants.watered", plant="fern") == "Noted, the fern is watered."

@@ -63,7 +63,7 @@ def level():
 
 
 PLANTS = {}
-exec(examples("python", "extending.md", "A Python function")[0], PLANTS)
+exec(examples("python", "plugins.md", "A Python function")[0], PLANTS)
 
 OWN = (water, show, roll, weather, pass_note, feed, file_bug, level, PLANTS["watered"], PLANTS["check"])
 ADDED = [each.spec for each in OWN]
