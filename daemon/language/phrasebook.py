@@ -25,6 +25,7 @@ class PhrasebookEntry:
     habit: Habit = "next"
     in_tenths: bool = False
     needs: str = ""
+    unless: str = ""
     leaves: str = ""
     title: str = ""
     unknown_value: Mapping[str, str] = field(default_factory=dict)
@@ -36,6 +37,12 @@ class PhrasebookEntry:
     def slots(self) -> set[str]:
         """The templates' slots. An example may also have one that is no argument, filled from the samples."""
         return set(SLOT.findall(" ".join(self.templates)))
+
+    def is_named_in(self, text: str) -> bool:
+        return bool(re.search(self.needs, text)) and not (self.unless and re.search(self.unless, text))
+
+    def is_left_by(self, text: str) -> bool:
+        return bool(self.leaves and re.search(self.leaves, text))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Finds the tool for one request: by template if it can, else by meaning."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,6 +27,7 @@ from harken.daemon.nlu.slots.filler import SlotFiller
 from harken.daemon.nlu.slots.frames import Frame
 from harken.daemon.nlu.slots.spotting import FREE
 from harken.daemon.tools import kinds
+from harken.daemon.tools.action import ACTION
 from harken.daemon.tools.tool import Call, ToolSpec
 
 LIKELY = 0.35
@@ -160,8 +160,7 @@ class Matcher:
             found = self._best_fit(candidates, clause, situation)
             spec = self.fillers[found.call.tool].spec if found.call else None
             least = LIKELY_TO_CHANGE if spec and spec.changes and not is_added(spec) else LIKELY
-            leaves = self.fillers[spec.name].entry.leaves if spec else ""
-            if (leaves and re.search(leaves, text)) or (spec and _is_trivia(found, spec)):
+            if spec and (self.fillers[spec.name].entry.is_left_by(text) or _is_trivia(found, spec)):
                 return Match(clause, "meaning", found.confidence)
             if found.confidence >= max(least, topic.probability):
                 return found
@@ -189,11 +188,13 @@ class Matcher:
 
     def _without_unnamed(self, ranking: list[Likeness], text: str) -> list[Likeness]:
         """A narrow tool needs one of its own words: "how far is Japan" only sounds like a time difference."""
-        kept = [
-            each
-            for each in ranking
-            if each.label not in self.fillers or re.search(self.fillers[each.label].entry.needs, text)
-        ]
+        unnamed = {
+            name
+            for name, filler in self.fillers.items()
+            # An action is made of other requests, so no sentence asks for its tool directly.
+            if filler.spec.arguments(ACTION) or not filler.entry.is_named_in(text)
+        }
+        kept = [each for each in ranking if each.label not in unnamed]
         total = sum(each.probability for each in kept) or 1
         return [replace(each, probability=each.probability / total) for each in kept]
 
@@ -244,9 +245,7 @@ def _is_trivia(found: Match, spec: ToolSpec) -> bool:
 
 def _only_sounds_like_it(entry: PhrasebookEntry, clause: Clause) -> bool:
     """A title may be any words, so a template with one fits too much to be trusted alone."""
-    return bool(entry.leaves and re.search(entry.leaves, clause.whole)) or not re.search(
-        entry.needs, clause.text
-    )
+    return entry.is_left_by(clause.whole) or not entry.is_named_in(clause.text)
 
 
 def _is_similar(likeness: Likeness) -> bool:
