@@ -80,8 +80,7 @@ class Notifier(Actor):
         self.send(ReviewNotices())
 
     def on_stop(self) -> None:
-        if self._alarm_clock:
-            self._alarm_clock.cancel()
+        self._wake_after()
 
     # Keeping time
 
@@ -226,6 +225,7 @@ class Notifier(Actor):
         self.publish(Notified(notice.label, notice.text, notice.priority, acknowledged), turn=NO_TURN)
 
     def _wake_after(self, *delays: float | None) -> None:
-        self.on_stop()
+        if self._alarm_clock:
+            self._alarm_clock.cancel()
         if known := [delay for delay in delays if delay is not None]:
             self._alarm_clock = self.send_later(min(known), ReviewNotices())

@@ -52,7 +52,7 @@ def _fields(value: object, label: str, depth: int) -> Iterator[tuple[str, object
             for key, inner in value.items():
                 yield from _fields(inner, re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", key).lower(), depth + 1)
         case list() if depth < DEEPEST:
-            yield conditions.COUNT, sum(map(_stands_for, value))
+            yield conditions.COUNT, conditions.ListLength(sum(map(_stands_for, value)))
             for inner in value:
                 yield from _fields(inner, label, depth + 1)
         case str() | int() | float():

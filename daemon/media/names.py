@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from rapidfuzz import fuzz
 
-from harken.daemon.language import titles
+from harken.daemon.language import phrases, titles
 from harken.daemon.language.wish import TitleKey
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ def best(heard: str, named: Iterable[tuple[str, T]], worst: Grade = Grade.SOUNDS
 def as_text(value: object) -> str:
     """A name from a tag, a feed or a directory as one short line. Anything but a string is nothing."""
     text = value[: 4 * LONGEST_NAME] if isinstance(value, str) else ""
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())[:LONGEST_NAME]
+    return phrases.printable_line(text)[:LONGEST_NAME]
 
 
 def is_web_address(text: str) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 
+from harken.daemon.language import phrases
+
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)'\u2019\u201d])[.!?](?= |$)")
 
 
 def one_line(text: object, longest: int) -> str:
     """A longer one is cut after a sentence if it can be, and else after a word."""
-    shown = "".join(each if each.isprintable() else " " for each in str(text)[: 8 * longest])
-    line = " ".join(re.sub(r"[][<>{}]", " ", shown).replace('"', "'").split())
+    line = phrases.printable_line(re.sub(r"[][<>{}]", " ", str(text)[: 8 * longest]).replace('"', "'"))
     if len(line) <= longest:
         return line
     ends = [found.end() for found in _SENTENCE_END.finditer(line) if longest // 3 < found.end() <= longest]

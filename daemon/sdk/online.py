@@ -26,6 +26,11 @@ def named_addresses(settings: Settings) -> dict[str, list[str]]:
     }
 
 
+def may_reach(settings: Settings, named: str | None) -> bool:
+    """Whether an address that the owner has written may be used, which needs no yes."""
+    return bool(named and (settings.online != "never" or is_plainly_local(named)))
+
+
 class Online:
     """The household's consent. A tool calls `require` before it opens any socket."""
 
@@ -44,9 +49,9 @@ class Online:
         raise Clarify("", say("online.ask", kind=service), grant=Call("online.allow", {"service": service}))
 
     def allows(self, service: str, named: str = "") -> bool:
-        if self._settings.online == "never":
-            return bool(named) and is_plainly_local(named)
-        return bool(named) or self._settings.online == "always" or service in self._agreed()
+        if named or self._settings.online == "never":
+            return may_reach(self._settings, named)
+        return self._settings.online == "always" or service in self._agreed()
 
     def in_use(self) -> list[str]:
         """What Harken may now reach beyond the home network, without asking."""

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from harken.daemon.language import phrases
+
 LONGEST_QUOTE = 600
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|[ -/]*[0-~])")
@@ -22,5 +24,4 @@ def without_escapes(text: str) -> str:
 
 
 def _plain(line: str) -> str:
-    line = _RULES.sub(" ", without_escapes(line)).replace('"', "'")
-    return " ".join("".join(each if each.isprintable() else " " for each in line).split())
+    return phrases.printable_line(_RULES.sub(" ", without_escapes(line)).replace('"', "'"))

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from threading import Lock
 
-from harken.config.commands import fill
 from harken.daemon.dialogue.results import Failure, Readout
 from harken.daemon.events import Reported, ToolRan
 from harken.daemon.language import phrases
@@ -22,7 +21,7 @@ from harken.daemon.sdk.context import Context
 from harken.daemon.sdk.programs import Programs
 from harken.daemon.sdk.steps import Pause, Progress, Question, Unanswered
 from harken.daemon.tasks.ledger import LABEL, Ledger
-from harken.daemon.tasks.work import Done, Work
+from harken.daemon.tasks.work import Done, Work, named_for
 from harken.daemon.tools.tool import Call, Refusal, Tool
 from harken.fsm.subagents import TASK
 
@@ -80,11 +79,11 @@ class Task:
         call: Call,
         strength: Callable[[], Strength],
     ) -> None:
-        words = {name: str(value) for name, value in call.args.items()}
+        tool = named_for(tool, call.args)
         self.number = owner.system.next_id()
         self.call = call
-        self.title = " ".join(fill(tool.title, words).split()) or say("task.untitled")
-        self.key = fill(tool.key, words)
+        self.title = " ".join(tool.title.split()) or say("task.untitled")
+        self.key = tool.key
         self.progress = ""
         self.prompt: Prompt | None = None
         """The last thing that it needed the model for."""

@@ -32,7 +32,7 @@ from harken.daemon.sdk.context import Context
 from harken.daemon.sdk.steps import Confirmation, Pause, Progress, Question, Solve, Steps, Think
 from harken.daemon.tools.origin import TASK
 from harken.daemon.tools.policy import Basis, Verdict, authorise
-from harken.daemon.tools.tool import Call, Clarify, Refusal, Reply, Tool, ToolSpec
+from harken.daemon.tools.tool import Args, Call, Clarify, Refusal, Reply, Tool, ToolSpec
 
 if TYPE_CHECKING:
     from harken.daemon.dialogue.reasoning.loop import ToolLoop
@@ -54,6 +54,12 @@ class Done:
     history: tuple[ChatMessage, ...]
 
 
+def named_for(tool: Tool, args: Args) -> Tool:
+    """The same tool, with a call's arguments in the slots of its title and its key."""
+    words = {name: str(value) for name, value in args.items()}
+    return replace(tool, title=fill(tool.title, words), key=fill(tool.key, words))
+
+
 def tool_for(detached: Detach, tools: Mapping[str, Tool]) -> Tool:
     """The background tool that goes on with a run of the tool loop, named after any that it waits for."""
 
@@ -62,17 +68,11 @@ def tool_for(detached: Detach, tools: Mapping[str, Tool]) -> Tool:
 
     pending = detached.loop.pending
     inner = detached.rest or (tools.get(pending.call.tool) if pending else None)
-    words = {name: str(value) for name, value in pending.call.args.items()} if pending else {}
     spec = ToolSpec("reasoner.run", "Goes on with a request.", route="background")
     if inner is None or inner.spec.route != "background":
         return Tool(spec, go_on, timeout=LONGEST_RUN_S, title=say("reasoner.title"))
-    return Tool(
-        spec,
-        go_on,
-        timeout=LONGEST_RUN_S + inner.timeout,
-        title=fill(inner.title, words),
-        key=fill(inner.key, words),
-    )
+    inner = named_for(inner, pending.call.args if pending else {})
+    return Tool(spec, go_on, timeout=LONGEST_RUN_S + inner.timeout, title=inner.title, key=inner.key)
 
 
 class Work:

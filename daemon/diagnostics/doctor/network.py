@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo
 from harken.config import paths
 from harken.config.errors import HarkenError
 from harken.daemon.diagnostics.doctor.check import Caution, Installation
-from harken.daemon.net.address import FetchError, is_plainly_local
+from harken.daemon.net.address import FetchError
+from harken.daemon.sdk.online import may_reach
 
 T = TypeVar("T")
 
@@ -50,13 +51,13 @@ def weather(installation: Installation) -> str:
 
     settings, home = installation.settings.weather, installation.settings.weather.home
     position = settings.position
-    if home and not position and _may_reach(installation, settings.places_url):
+    if home and not position and may_reach(installation.settings, settings.places_url):
         named = _fetched("weather.places_url", partial(towns.search, settings.places_url, home))
         if len(found := towns.likeliest(named, installation.settings.country)) != 1:
             how_many = "several towns have" if found else "no town has"
             raise HarkenError(f"weather.home: {how_many} that name. Add its region, or give its position.")
         home, position = found[0].told_from(), (found[0].latitude, found[0].longitude)
-    if _may_reach(installation, settings.url):
+    if may_reach(installation.settings, settings.url):
         _fetched("weather.url", partial(open_meteo.forecast, settings.url, *(position or (0, 0))))
     return f"{home or 'no home in the settings'}; online = {installation.settings.online}"
 
@@ -66,7 +67,7 @@ def news(installation: Installation) -> str:
 
     found = []
     for source in installation.settings.news:
-        if not _may_reach(installation, source.url):
+        if not may_reach(installation.settings, source.url):
             raise Caution(f'news.{source.name}: online = "never" keeps it from being used.')
         read = _fetched(f"news.{source.name}.url", partial(stories, source, is_the_owners=True))
         if source.bulletin and not any(story.audio for story in read):
@@ -80,7 +81,7 @@ def calendars(installation: Installation) -> str:
 
     found, now = [], datetime.now(ZoneInfo(installation.settings.timezone or "UTC"))
     for source in installation.settings.calendars:
-        if source.address and not _may_reach(installation, source.address):
+        if source.address and not may_reach(installation.settings, source.address):
             raise Caution(f'calendars.{source.name}: online = "never" keeps it from being used.')
         if installation.status and any(map(_may_be_a_credential, (source.password_file, source.url_file))):
             found.append(f"{source.name} (not tried, since only the daemon has its credentials)")
@@ -94,10 +95,6 @@ def calendars(installation: Installation) -> str:
 
 def _may_be_a_credential(file: str) -> bool:
     return bool(file) and "/" not in file and not (paths.config_dir() / file).exists()
-
-
-def _may_reach(installation: Installation, url: str | None) -> bool:
-    return bool(url and (installation.settings.online != "never" or is_plainly_local(url)))
 
 
 def _fetched(key: str, request: Callable[[], T]) -> T:

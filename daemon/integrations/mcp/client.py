@@ -1,5 +1,6 @@
 """A thin wrapper round the MCP SDK's client, which no other module uses directly."""
 
+import json
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
@@ -57,9 +58,11 @@ class McpSession:
             raise LinkDown from None  # The transport knows why, and raises that.
         except MCPError as error:  # It has answered, so the link itself is sound.
             return ToolResult([error.message], failed=True)
-        texts: list[object] = [text for text in map(_text, result.content) if text]
-        parts = texts or ([] if result.structured_content is None else [result.structured_content])
-        return ToolResult(parts, bool(result.is_error), has_media=len(texts) < len(result.content))
+        texts = [text for text in map(_text, result.content) if text]
+        has_media = len(texts) < len(result.content)
+        if not texts and result.structured_content is not None:
+            texts = [json.dumps(result.structured_content, ensure_ascii=False)]
+        return ToolResult(texts, bool(result.is_error), has_media)
 
 
 def _text(block: object) -> str:

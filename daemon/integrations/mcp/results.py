@@ -1,46 +1,42 @@
 """Turns a tool's result, which was written for a large model to read, into something short to say."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
-from harken.daemon.language import phrases
+from harken.daemon.dialogue import digest
+from harken.daemon.language import conditions, phrases
 from harken.daemon.language.replies import say
 from harken.daemon.tools.tool import Refusal, Reply
 
 LONGEST = 400
 MOST_VALUES = 40
-DEEPEST = 5
 
 
 @dataclass(frozen=True)
 class ToolResult:
     """What a server made of a call."""
 
-    parts: list[object]
-    """Its texts, or else its structured content."""
+    texts: list[str]
+    """Its texts, or else its structured content as JSON."""
     failed: bool = False
     has_media: bool = False
 
 
 def reply(result: ToolResult, server: str) -> Reply:
     """Raises `Refusal`, with the server's own reason, if the call failed."""
-    texts = [part if isinstance(part, str) else json.dumps(part, ensure_ascii=False) for part in result.parts]
-    data = "\n".join(texts).strip()
+    data = "\n".join(result.texts).strip()
     if result.failed:
-        reason = spoken(result.parts).replace('"', "'") if data else ""
+        reason = spoken(result.texts).replace('"', "'") if data else ""
         raise Refusal(say("mcp.failed", server=server, reason=reason))
     if result.has_media and not data:
         return Reply(say("mcp.only_media"))
-    return Reply(spoken(result.parts), data=data)
+    return Reply(spoken(result.texts), data=data)
 
 
-def spoken(blocks: Iterable[object]) -> str:
-    values = islice((words for block in blocks for words in _values(_parsed(block))), MOST_VALUES)
-    text = " ".join(map(phrases.sentence, values))
+def spoken(texts: Iterable[str]) -> str:
+    text = " ".join(islice(chain.from_iterable(map(_sentences, texts)), MOST_VALUES))
     if len(text) > LONGEST:
         whole = re.match(r".*[.?!](?= )|.*(?= )|.*", text[:LONGEST])
         assert whole
@@ -48,23 +44,12 @@ def spoken(blocks: Iterable[object]) -> str:
     return text or say("mcp.done")
 
 
-def _parsed(block: object) -> object:
-    if isinstance(block, str) and block.lstrip().startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(block)
-    return block
-
-
-def _values(value: object, label: str = "", depth: int = 0) -> Iterator[str]:
-    match value:
-        case dict() if depth < DEEPEST:
-            for key, inner in value.items():
-                yield from _values(inner, f"{key.replace('_', ' ')}: ", depth + 1)
-        case list() if depth < DEEPEST:
-            for index, inner in enumerate(value):
-                yield from _values(inner, "" if index else label, depth + 1)
-        case bool():
-            yield from _values(say("mcp.true") if value else say("mcp.false"), label)
-        case str() | int() | float() if str(value).strip():
-            if words := f"{label}{value}"[: 2 * LONGEST].split():
-                yield " ".join(words)
+def _sentences(text: str) -> Iterator[str]:
+    """Plain text as it is, and JSON as "key: value". The members of a list share their key."""
+    last_label = ""
+    for label, value in [("", text)] if digest.parsed(text) is None else digest.fields(text):
+        words = say("mcp.true") if value is True else say("mcp.false") if value is False else str(value)
+        if words.strip() and not isinstance(value, conditions.ListLength):
+            line = f"{label}: {words}" if label not in ("", last_label) else words
+            yield phrases.sentence(" ".join(line.strip()[: 2 * LONGEST].split()))
+            last_label = label

@@ -34,6 +34,11 @@ def some_of(parts: Sequence[str], most: int) -> str:
     return joined([*parts[:most], f"{rest} more"] if rest > 1 else parts)
 
 
+def printable_line(text: str) -> str:
+    """A stranger's text as one line, with nothing in it that could steer a terminal."""
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+
+
 def sentence(text: str) -> str:
     return text[0].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 

@@ -19,6 +19,11 @@ Fields = Sequence[tuple[str, object]]
 
 COUNT = "count"
 
+
+class ListLength(int):
+    """The `COUNT` of a list, which is told by its type from a count that the result itself gives."""
+
+
 _N = f"({NUMBER})"
 _COMPARISONS = [
     (rf"(?:at least|no (?:fewer|less) than) {_N}|{_N} (?:\w+ )?or (?:more|over|above)", operator.ge),

@@ -3,7 +3,7 @@
 import re
 
 from harken.daemon.language.en import phrases
-from harken.daemon.language.en.discourse.conditions import COUNT, Fields, is_an_identifier
+from harken.daemon.language.en.discourse.conditions import Fields, ListLength, is_an_identifier
 from harken.daemon.language.en.stems import content_words
 
 MOST_KEYS, MOST_VALUES = 6, 8
@@ -29,7 +29,7 @@ def _by_key(fields: Fields) -> dict[str, list[str]]:
     values: dict[str, list[str]] = {}
     for key, value in fields:
         words = ("yes" if value else "no") if isinstance(value, bool) else " ".join(str(value).split())
-        if key != COUNT and words:
+        if words and not isinstance(value, ListLength):
             values.setdefault(key or "result", []).append(words[:LONGEST_VALUE].rstrip("."))
     return values
 

@@ -210,10 +210,11 @@ def test_any_schema_gives_a_tool_whose_own_schema_is_sound(shape):
 def test_a_result_is_spoken_without_its_json_and_cut_at_a_sentence():
     result = json.dumps({"city": "Oslo", "is_raining": False, "hours": [9, 10], "note": None})
     assert results.spoken([result]) == "City: Oslo. Is raining: no. Hours: 9. 10."
+    assert results.spoken(['{"count": 2, "bolts": ["M3"]}']) == "Count: 2. Bolts: M3."
     assert results.spoken(["It goes on. " * 500]).endswith("on. There is more.")
-    assert results.spoken([None]) == "Done."
+    assert results.spoken(["[null]"]) == "Done."
 
 
 @given(ANY_JSON)
 def test_any_result_is_short(result):
-    assert 0 < len(results.spoken([json.dumps(result), result])) <= results.LONGEST + 20
+    assert 0 < len(results.spoken([json.dumps(result), str(result)])) <= results.LONGEST + 20
