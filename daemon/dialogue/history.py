@@ -26,6 +26,7 @@ _NOT_REPORTS = (
     "stopwatch",
     "quiet",
     "system",
+    "task",
     "calendar",
     "weather",
     "news",

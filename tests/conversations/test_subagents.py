@@ -42,6 +42,17 @@ def test_a_background_tool_says_it_is_working_lets_the_conversation_go_on_and_re
         assert world.system.state("subagents") == "idle"
 
 
+def test_asking_what_is_running_does_not_displace_a_report():
+    def work():
+        raise Refusal("The road is shut.")
+
+    with errands(trip=work) as world:
+        world.ask("plan my trip")
+        world.wait(30)
+        world.ask("what are you working on")
+        assert "The road is shut." in world.ask("did it work")
+
+
 def test_an_inline_call_that_proves_slow_becomes_a_task_and_a_task_waits_for_it():
     def toss():
         return f"It was {(yield Call('fun.coin'))}"

@@ -12,6 +12,10 @@ from harken.daemon.tools.recurrence import Recurrence
 
 _PLACES = {kinds.OTHER: "other", kinds.LAST: "last", kinds.NEXT: "next", 1: "first", 2: "second", 3: "third"}
 _PLACES |= {kinds.LATER: "later", kinds.SHORTEST: "shortest", kinds.LONGEST: "longest"}
+_NO_ORDER = re.compile(
+    r"(?i)(?:(?P<asks>how|what|when|where|which|who|why|is|are|was|were|does|did|has)"
+    r"|i|we|you|he|she|they|it|there|the|an?|my|our|this|that|good)\b"
+)
 
 
 def spoken(kind: Kind, value: JSON, *, attributive: bool = False) -> str:
@@ -62,8 +66,13 @@ def in_reply(words: str) -> str:
 
 
 def as_order(confirmation: str) -> str:
-    """ "Switch the fan on?" as "switch the fan on", which can follow "I'll"."""
+    """ "Switch the fan on?" as "switch the fan on", which can follow "I'll".
+
+    An added tool is confirmed in its example's words, which are quoted if they are no order.
+    """
     words = re.sub(r"^(?:Did you say:|Shall I) |\?$", "", confirmation)
+    if confirmation.startswith("Did you say:") and (opening := _NO_ORDER.match(words)):
+        return f'{"answer" if opening["asks"] else "act on"} "{words}"'
     return words[:1].lower() + words[1:]
 
 

@@ -200,6 +200,14 @@ def test_a_result_that_the_model_words_badly_is_said_in_sentences(specs):
     assert trial.said == "The colour is black. The sizes are small and large. The id is 7."
 
 
+def test_a_results_own_count_is_not_dropped_as_a_lists_length(specs):
+    result = json.dumps({"colour": "black", "count": 14})
+    trial = Trial(
+        specs, question("check the hinges", "shop.stock"), [LOOK, "I have 99."], [result], Strength.SMALL
+    )
+    assert trial.said == "The colour is black. The count is 14."
+
+
 def test_a_count_does_not_answer_which(specs):
     asked, result = question("which sizes of hinges", "shop.stock"), json.dumps({"sizes": ["small", "large"]})
     trial = Trial(specs, asked, [LOOK, "There are 2 sizes."], [result], Strength.SMALL)
