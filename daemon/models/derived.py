@@ -14,8 +14,8 @@ from harken.config import paths
 from harken.config.errors import HarkenError
 from harken.daemon.models import manifest
 
-SHARED_BY_MAKERS = Path(__file__).with_name("onnx.py")
-"""It chooses how a network is optimised, so a change there outdates what was made too."""
+SHARED_BY_MAKERS = [Path(__file__).with_name(name) for name in ("onnx.py", "graph.py")]
+"""They choose how a network is built and optimised, so a change there outdates what was made too."""
 
 
 def derive(source: Path, maker: str, name: str, *, read_all: bool = True) -> Path | None:
@@ -25,18 +25,27 @@ def derive(source: Path, maker: str, name: str, *, read_all: bool = True) -> Pat
     """
     status, module = source.stat(), find_spec(maker)
     assert module
-    version = crc32(Path(str(module.origin)).read_bytes() + SHARED_BY_MAKERS.read_bytes())
+    version = crc32(b"".join(file.read_bytes() for file in (Path(str(module.origin)), *SHARED_BY_MAKERS)))
     folder = paths.cache_dir() / f"{name}-{status.st_size}-{int(status.st_mtime)}.{version:x}"
     return folder if manifest.matches(folder, read_all=read_all) or _make(source, maker, folder) else None
 
 
 def prepare_whisper(model: Path, *, read_all: bool = True) -> Path:
     """The folder of its graphs. Making them takes a few seconds, once."""
-    maker = "harken.daemon.models.whisper_graphs"
-    if graphs := derive(model / "model.bin", maker, f"whisper-graphs/{model.name}", read_all=read_all):
+    return _graphs(model / "model.bin", "whisper_graphs", read_all=read_all)
+
+
+def prepare_ranker(model: Path) -> Path:
+    """Likewise."""
+    return _graphs(model / "model.safetensors", "ranker_graph", read_all=True)
+
+
+def _graphs(weights: Path, maker: str, *, read_all: bool) -> Path:
+    name = f"{maker.replace('_', '-')}/{weights.parent.name}"
+    if graphs := derive(weights, f"harken.daemon.models.{maker}", name, read_all=read_all):
         return graphs
     raise HarkenError(
-        f"Cannot prepare the Whisper model at {model}. Make room in {paths.cache_dir()}, "
+        f"Cannot prepare the model at {weights.parent}. Make room in {paths.cache_dir()}, "
         "or run `harken models download` if the model is damaged."
     )
 

@@ -130,6 +130,7 @@ ENGINES = (
         looks_like="a folder with config.json, tokenizer.json and model.safetensors",
         is_model=formats.has_all("config.json", "tokenizer.json", "model.safetensors"),
         pick_files=formats.exactly("config.json", "tokenizer.json", "model.safetensors"),
+        prepare=derived.prepare_ranker,
     ),
     EngineSpec(
         name="libzim",

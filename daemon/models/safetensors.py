@@ -30,10 +30,6 @@ class Tensor:
             values = (values.astype(np.uint32) << 16).view(np.float32)
         return values.astype(np.float32, copy=False).reshape(-1, *self.shape[1:])
 
-    def mapped(self) -> NDArray[np.float32]:
-        """A 32-bit tensor whose pages take memory only once they are used."""
-        return np.asarray(np.memmap(self.file, STORED_AS["F32"], "r", self.offset, self.shape))
-
 
 def tensors_in(file: Path) -> Iterator[Tensor]:
     """Reads the header itself, since the safetensors library cannot give numpy a bfloat16 tensor."""

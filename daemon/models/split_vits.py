@@ -5,15 +5,19 @@ the work, turns any run of frames into sound. Both are kept in the cache, alread
 """
 
 import sys
+from math import prod
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from harken.daemon.models.derived import derive
 
+if TYPE_CHECKING:
+    import onnx
+
 FIRST_WEIGHTS_OF_BACK = ("dec.conv_pre.weight", "dec.cond.weight")
 """Their inputs are the frames and, in a voice with several speakers, who is speaking."""
-LEAST_NARROWED = 50_000
-"""Only the large tables. The small ones decide how long each sound lasts, where rounding would show."""
+LEAST_WEIGHTS = 50_000
+"""A smaller convolution gains nothing from being done in integers."""
 
 
 class SplitVoice(NamedTuple):
@@ -51,32 +55,44 @@ def _cut(voice: Path, parts: SplitVoice) -> None:
     )
     extract = onnx.utils.Extractor(model).extract_model
     front = extract([each.name for each in graph.input], lengths + joints)
+    _in_integers(front, *lengths)
     save_optimised(front.SerializeToString(), parts.front)
     save_optimised(extract(joints, [graph.output[0].name]).SerializeToString(), parts.back)
-    _narrow_weights(parts.front)
 
 
-def _narrow_weights(file: Path) -> None:
-    """Keeps them in 16 bits, and widens each as it is used. It takes a tenth longer."""
+def _in_integers(model: "onnx.ModelProto", lengths: str) -> None:
+    """Makes the large convolutions over frames into products of integer matrices, which take half the time.
+
+    Those over phonemes, which come before the `lengths`, stay exact. Rounding there would change the rhythm.
+    """
     import onnx
 
-    model = onnx.load(file)
-    graph, widenings = model.graph, {}
-    for tensor in graph.initializer:
-        weights, name = onnx.numpy_helper.to_array(tensor), tensor.name
-        if weights.dtype == "float32" and weights.size >= LEAST_NARROWED:
-            tensor.CopyFrom(onnx.numpy_helper.from_array(weights.astype("float16"), f"{name}.half"))
-            widenings[name] = onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
-    nodes = [
-        each
-        for node in graph.node
-        for each in (*(widenings.pop(name) for name in node.input if name in widenings), node)
-    ]
-    del graph.node[:]
-    graph.node.extend(nodes)
-    store = file.with_suffix(".weights")
-    store.unlink()  # onnx would append to it.
-    onnx.save(model, file, save_as_external_data=True, location=store.name)
+    from harken.daemon.models.graph import MICROSOFT, Graph
+
+    tensors, graph = {each.name: each for each in model.graph.initializer}, Graph()
+    over_frames = {lengths}
+    for node in model.graph.node:
+        if is_over_frames := not over_frames.isdisjoint(node.input):
+            over_frames.update(node.output)
+        options = {each.name: onnx.helper.get_attribute_value(each) for each in node.attribute}
+        is_plain = node.op_type == "Conv" and (options["group"], options["strides"]) == (1, [1])
+        if not (is_over_frames and is_plain and prod(tensors[node.input[1]].dims) >= LEAST_WEIGHTS):
+            graph.proto.node.append(node)
+            continue
+        x, name, *bias = node.input
+        weight = onnx.numpy_helper.to_array(tensors[name])
+        (before, after), [step] = options["pads"], options["dilations"]
+        x = graph.op("Pad", graph.op("Transpose", x, perm=[0, 2, 1]), [0, before, 0, 0, after, 0])
+        starts = range(0, weight.shape[2] * step, step)
+        taps = [graph.op("Slice", x, [start], [start - starts[-1] or sys.maxsize], [1]) for start in starts]
+        x = graph.linear(
+            graph.op("Concat", *taps, axis=2), weight.swapaxes(1, 2).reshape(len(weight), -1), *bias
+        )
+        graph.rename(graph.op("Transpose", x, perm=[0, 2, 1]), node.output[0])
+    del model.graph.node[:]
+    model.graph.node.extend(graph.proto.node)
+    model.graph.initializer.extend(graph.proto.initializer)
+    model.opset_import.append(onnx.helper.make_opsetid(MICROSOFT, 1))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,15 @@ import shutil
 
 from harken.config import paths
 
-DERIVED = ("understanding", "vocabulary", "voice-halves", "optimised", "whisper-graphs", "prompts")
+DERIVED = (
+    "understanding",
+    "vocabulary",
+    "voice-halves",
+    "optimised",
+    "whisper-graphs",
+    "ranker-graph",
+    "prompts",
+)
 """What the cache holds that is made from the models and the tools, before anything is said."""
 
 

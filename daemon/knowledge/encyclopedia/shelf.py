@@ -20,8 +20,13 @@ UNRANKED = -11.0
 
 class Shelf:
     def __init__(
-        self, archives: Sequence[store.Model], ranker: store.Model | None, announce: Callable[[object], None]
+        self,
+        archives: Sequence[store.Model],
+        ranker: store.Model | None,
+        announce: Callable[[object], None],
+        threads: int = 1,
     ) -> None:
+        self._threads = threads
         self._archives, self._ranker_model, self._announce = archives, ranker, announce
         self._ranker: Ranker | None = None
         self._encyclopedia = Encyclopedia(self._rank)
@@ -68,9 +73,7 @@ class Shelf:
         if sentences and self._ranker_model and not self._ranker:
             try:
                 with loading(self._ranker_model):
-                    ranker = Ranker(self._ranker_model.path)
-                    ranker.scores(question, sentences[:1])  # A tensor that it lacks shows only in use.
-                self._ranker = ranker
+                    self._ranker = Ranker(self._ranker_model.path, self._threads)
                 self._announce(Health("ranker"))
             except HarkenError as error:
                 self._announce(Health("ranker", str(error)))

@@ -21,8 +21,12 @@ from harken.daemon.stt.engines.whole import Audio, WholeUtterance, most_tokens
 from harken.daemon.stt.recognizer import Options
 from harken.daemon.stt.utterance import Hypothesis
 
-SHORTEST_WINDOW_S = 10
-"""It was trained on 30 s, which takes five times as long. On 6 s it repeats itself."""
+WINDOW, MOST_ROWS = 800, 1500
+"""In rows of 20 ms. It was trained on 30 s, and repeats itself if the sound is not followed by silence."""
+SILENT_ROWS, DENSE_ROWS = 40, 8
+"""So few rows stand for all of that silence, which would otherwise be most of the work."""
+MARGIN = 20
+"""Frames of silence that are read with the sound."""
 LONGEST = 28 * RATE
 FFT, HOP = 400, 160
 PROMPT_TOKENS = 150
@@ -66,9 +70,11 @@ class Whisper(WholeUtterance):
         self, audio: Audio, bias: ContextBias, heard: Sequence[str], preamble: str
     ) -> list[Hypothesis]:
         names = [port.name for port in self._encoder.get_outputs()]
-        sound = dict(zip(names, self._encoder.run(None, {"mel": self._features(audio)}), strict=True))
+        mel = self._features(audio)
+        frames = _thinned(mel.shape[2] // 2 - 1)
+        sound = dict(zip(names, self._encoder.run(None, {"mel": mel} | frames), strict=True))
         prompt = [*self._prompt(bias, heard), *self._start, *self._tokens.encode(f" {preamble}")]
-        decoding = WhisperDecoding(self._decoder, self._tokens, sound, prompt)
+        decoding = WhisperDecoding(self._decoder, self._tokens, sound, frames["emphasis"], prompt)
         most = min(
             most_tokens(audio) * (1 if self._options.language == "en" else 3), MOST_TOKENS - len(prompt)
         )
@@ -78,13 +84,12 @@ class Whisper(WholeUtterance):
         return hypotheses
 
     def _features(self, audio: Audio) -> Audio:
-        seconds = max(SHORTEST_WINDOW_S, math.ceil(audio.size / RATE) + 2)
         padded = np.pad(np.pad(audio, (0, FFT)), (FFT // 2, 0), "reflect")
         frames = np.lib.stride_tricks.sliding_window_view(padded, FFT)[::HOP]
         power = np.abs(np.fft.rfft(frames * np.hanning(FFT + 1)[:-1].astype(np.float32))) ** 2
         mel = np.log10(np.maximum(self._filters @ power.T, 1e-10))
         floor = mel.max() - 8
-        silence = ((0, 0), (0, seconds * RATE // HOP - len(frames)))
+        silence = ((0, 0), (0, MARGIN + len(frames) % 2))
         features = np.pad(np.maximum(mel, floor), silence, constant_values=floor) / 4 + 1
         return np.ascontiguousarray(features[None], np.float32)
 
@@ -105,11 +110,16 @@ class WhisperDecoding:
     reach = beam.Reach(width=5, margin=6, branches=20, unheard=10)
 
     def __init__(
-        self, decoder: InferenceSession, tokens: Tokens, sound: dict[str, Audio], prompt: list[int]
+        self,
+        decoder: InferenceSession,
+        tokens: Tokens,
+        sound: dict[str, Audio],
+        emphasis: Audio,
+        prompt: list[int],
     ) -> None:
         self._decoder, self._tokens, self._sound, self._prompt = decoder, tokens, sound, prompt
         self.start, self.end, self.piece = prompt[-1], tokens.end, tokens.piece
-        self.no_speech = 0.0
+        self.no_speech, self._emphasis = 0.0, emphasis
         self._past = {name.replace("sound", "past"): keys[:, :, :0] for name, keys in sound.items()}
         self._masks = np.zeros((1, 0), np.float32)
         self._position = 0
@@ -136,7 +146,7 @@ class WhisperDecoding:
         self, tokens: Sequence[int], positions: NDArray[np.intp], mask: NDArray[Any], rows: Sequence[int]
     ) -> NDArray[np.float32]:
         inputs = {"tokens": np.array([tokens]), "positions": positions, "rows": np.array(rows)}
-        inputs |= {"mask": mask.astype(np.float32)} | self._sound | self._past
+        inputs |= {"mask": mask.astype(np.float32), "emphasis": self._emphasis} | self._sound | self._past
         *present, [logits] = self._decoder.run(None, inputs)
         self._past = dict(zip(self._past, present, strict=True))
         self._masks, self._position = mask[list(rows)], int(positions[-1]) + 1
@@ -148,3 +158,16 @@ def _as_written(hint: str, *, is_term: bool) -> str:
     if is_term:
         return f" {hint},"
     return f" {transcripts.capitalised(hint)}{'?' if endpoint.opens_with_asking_word(hint) else '.'}"
+
+
+def _thinned(heard: int) -> dict[str, NDArray[Any]]:
+    """The encoder's inputs for `heard` rows of sound, the last of which is silent, and the silence after.
+
+    That silence is sampled ever more sparsely, and each sample counts for the rows around it.
+    """
+    length = min(max(WINDOW, heard + 2 * SILENT_ROWS), MOST_ROWS) - heard
+    edges = np.geomspace(DENSE_ROWS, DENSE_ROWS + length, SILENT_ROWS + 1).round().astype(int) - DENSE_ROWS
+    edges = np.append(np.arange(heard), heard + np.unique(edges))
+    positions = (edges[:-1] + edges[1:] - 1) // 2
+    emphasis = np.log(np.diff(edges), dtype=np.float32)
+    return {"rows": positions.clip(max=heard - 1), "positions": positions, "emphasis": emphasis}

@@ -56,7 +56,8 @@ def test_the_parts_sound_as_the_uncut_voice_does(voice, uncut):
         for each in (voice, uncut)
     )
 
-    assert 20 * np.log10(np.linalg.norm(ours - theirs) / np.linalg.norm(theirs)) < -40
+    # Some of the weights are rounded. Two readings by one voice differ far more.
+    assert 20 * np.log10(np.linalg.norm(ours - theirs) / np.linalg.norm(theirs)) < -24
 
 
 def test_the_start_of_a_sentence_comes_ahead_of_the_rest(voice, uncut):
