@@ -29,7 +29,7 @@ from harken.daemon.knowledge.claims import Claim, Witness
 from harken.daemon.knowledge.encyclopedia.encyclopedia import Encyclopedia
 from harken.daemon.knowledge.encyclopedia.ranker import Ranker
 from harken.daemon.knowledge.sources import open_sources
-from harken.daemon.knowledge.worker import MOST_NAMED, LookedUp, LookUp, SearchArchives, Searched
+from harken.daemon.knowledge.worker import LookedUp, LookUp, SearchArchives, Searched, look_up_in
 from harken.daemon.language import inquiries, quiz
 from harken.daemon.llm.chat import Recall, Recalled
 from harken.daemon.llm.closed_book import ClosedBook
@@ -79,9 +79,7 @@ class Bench:
         match job:
             case LookUp(query):
                 findings = filter(None, (source.answer(query) for source in self._sources))
-                opening = self._encyclopedia.opening(query.text)
-                finding = next(findings, opening and opening.quoted())
-                return LookedUp(finding, tuple(self._encyclopedia.named(query.text)[:MOST_NAMED]))
+                return next(map(LookedUp, findings), None) or look_up_in(self._encyclopedia, query.text)
             case SearchArchives(question, answers):
                 return Searched(tuple(self._encyclopedia.search(question, answers)))
             case Recall(question, witness):

@@ -46,6 +46,8 @@ def find(
         return looked_up.finding
     case = Case(question)
     for witness in filter(case.is_worth_asking, witnesses):
+        if witness is witnesses[-1] and case.is_decided_without(witness):
+            break
         recalled = yield Recall(question, witness)
         if not isinstance(recalled, Recalled):
             continue

@@ -32,6 +32,17 @@ def confidence(kind: str, signs: Signs) -> float:
     return 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in signs.items())))
 
 
+def bounds(kind: str, signs: Signs, witness: Witness) -> tuple[float, float]:
+    """The least and the most confidence that there can be, once this witness has been heard."""
+    outcomes: tuple[Signs, ...] = (
+        {},
+        {f"{witness.value}_agrees": 2},
+        {f"{witness.value}_differs": 2 if kind == "excerpt" else 1},
+    )
+    possible = [confidence(kind, signs | outcome) for outcome in outcomes]
+    return min(possible), max(possible)
+
+
 def signs_of_claim(
     question: str, witness: Witness, claims: Mapping[Witness, Claim], excerpts: Sequence[Excerpt]
 ) -> Signs:

@@ -13,6 +13,8 @@ from harken.daemon.language.replies import say
 
 SURE = 0.9
 """At this confidence, no further model is asked."""
+SURE_ALONE = 0.85
+"""At this confidence in an archive's sentence, no model is asked at all."""
 BEYOND_DOUBT, BORNE_OUT = 0.9, 0.5
 """The quick model's answer needs no search from this probability, or that one if a named article has it."""
 HOPELESS = {Witness.SENTENCE: 0.03, Witness.REASONED_SENTENCE: 0.12}
@@ -71,12 +73,20 @@ class Case:
         return None if whole or claim.probability < BEYOND_DOUBT else self._from_the_model(claim)
 
     def sure(self) -> Finding | None:
-        return self._best(SURE)
+        return self._best(SURE if self.claims else SURE_ALONE)
 
     def likely(self) -> Finding | None:
         """For when there is nobody left to ask."""
-        heard = "with_reasoner" if Witness.REASONER in self.claims else "without_reasoner"
-        return self._best(calibration.fitted()["threshold"][heard])
+        return self._best(self._threshold)
+
+    def is_decided_without(self, witness: Witness) -> bool:
+        """Whether `likely` would answer, or decline, whatever this restatement turned out to say."""
+        if not witness.restates:
+            return False
+        bounds = [calibration.bounds(each.kind, each.signs, witness) for each in self._contenders()]
+        return any(least >= self._threshold for least, _ in bounds) or all(
+            most < self._threshold for _, most in bounds
+        )
 
     def proposals(self) -> Iterator[Proposal]:
         for witness, claim in self._short_claims():
@@ -92,11 +102,18 @@ class Case:
             signs = calibration.signs_of_excerpt(self.question, fitting, self.claims)
             yield Proposal("excerpt", signs, fitting[0].quoted())
 
+    @property
+    def _threshold(self) -> float:
+        heard = "with_reasoner" if Witness.REASONER in self.claims else "without_reasoner"
+        return float(calibration.fitted()["threshold"][heard])
+
+    def _contenders(self) -> list[Proposal]:
+        """Whatever the quick model knows, the reasoner knows better."""
+        is_outdone = Witness.REASONER in self.claims
+        return [each for each in self.proposals() if not (is_outdone and each.kind == Witness.QUICK.value)]
+
     def _best(self, least: float) -> Finding | None:
-        proposals = list(self.proposals())
-        if Witness.REASONER in self.claims:  # Whatever the quick model knows, the reasoner knows better.
-            proposals = [each for each in proposals if each.kind != Witness.QUICK.value]
-        best = max(proposals, key=lambda each: each.confidence, default=None)
+        best = max(self._contenders(), key=lambda each: each.confidence, default=None)
         if best and best.confidence >= least:
             return best.finding
         reasoned = self.claims.get(Witness.REASONER, Claim())

@@ -6,20 +6,23 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from harken.config.schema import Settings
+from harken.daemon.knowledge.case import Case
 from harken.daemon.knowledge.excerpts import Excerpt
 from harken.daemon.knowledge.source import Finding, Query
+from harken.daemon.language import trivia
 from harken.daemon.models.store import Model
 from harken.daemon.runtime.messages import Health
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import WorkerSpec
 
 if TYPE_CHECKING:
+    from harken.daemon.knowledge.encyclopedia.encyclopedia import Encyclopedia
     from harken.daemon.knowledge.encyclopedia.shelf import Shelf
 
 
 @dataclass(frozen=True)
 class LookUp:
-    """The quick search. It is answered with `LookedUp`."""
+    """The search for what the sources can answer by themselves. It is answered with `LookedUp`."""
 
     query: Query
     in_archives: bool = True
@@ -34,7 +37,7 @@ class LookedUp:
 
 @dataclass(frozen=True)
 class SearchArchives:
-    """The thorough search, which also looks for sentences that bear out these answers."""
+    """The search that also looks for sentences that bear out these answers."""
 
     question: str
     answers: tuple[str, ...]
@@ -66,7 +69,7 @@ class LibraryWorker:
         if present := [each for each in archives if not each.source or store.is_present(each)]:
             from harken.daemon.knowledge.encyclopedia import shelf
 
-            self._shelf = shelf.Shelf(present, ranker, port.announce)
+            self._shelf = shelf.Shelf(present, ranker, port.announce, settings.models.threads)
         else:
             port.announce(Health("archives"))
 
@@ -92,6 +95,15 @@ class LibraryWorker:
         if not (self._shelf and job.in_archives):
             return LookedUp()
         with self._shelf.consulted() as encyclopedia:
-            if opening := encyclopedia.opening(job.query.text):
-                return LookedUp(opening.quoted())
-            return LookedUp(named=tuple(encyclopedia.named(job.query.text)[:MOST_NAMED]))
+            return look_up_in(encyclopedia, job.query.text)
+
+
+def look_up_in(encyclopedia: "Encyclopedia", question: str) -> LookedUp:
+    """A sentence that plainly answers the question needs no model to bear it out."""
+    if opening := encyclopedia.opening(question):
+        return LookedUp(opening.quoted())
+    if trivia.goes_stale(question):
+        return LookedUp()
+    if finding := Case(question, excerpts=encyclopedia.search(question, ())).sure():
+        return LookedUp(finding)
+    return LookedUp(named=tuple(encyclopedia.named(question)[:MOST_NAMED]))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter, methodcaller
 from pathlib import Path
 
 from harken.daemon.knowledge.encyclopedia.archive import Archive, BadArchive
@@ -23,7 +24,10 @@ class Encyclopedia:
         """Why each archive that is not in use is not."""
         self._rank = rank
         self._archives: dict[Path, Archive] = {}
-        self._scores: dict[tuple[str, str], float] = {}
+        # A question is searched for again with each model's answer, so the last one's work is kept.
+        self._question = ""
+        self._retrievals: dict[Archive, Retrieval] = {}
+        self._scores: dict[str, float] = {}
 
     def open(self, path: Path) -> None:
         try:
@@ -47,30 +51,36 @@ class Encyclopedia:
 
     def named(self, question: str) -> list[Excerpt]:
         """The sentences of the articles that the question names, the likeliest first. It is quick."""
-        return _likeliest(question, self._from_each(lambda archive: Retrieval(archive, question).named()))
+        return _likeliest(question, self._retrieve(question, Retrieval.named))
 
     def search(self, question: str, answers: Sequence[str]) -> list[Excerpt]:
         """The likeliest sentences, and those that bear out a proposed answer, the most relevant first."""
-        found = _likeliest(question, self._from_each(lambda archive: Retrieval(archive, question).found()))
+        found = _likeliest(question, self._retrieve(question, attrgetter("found")))
         chosen = found[:MOST_RANKED]
         for answer in answers:
-            about = self._from_each(partial(_about, question, answer))
+            about = self._retrieve(question, methodcaller("about", answer))
             holding = [
                 each for each in _likeliest(question, found + about) if each.bears_out(question, answer)
             ]
             chosen += holding[:MOST_SUPPORTING]
         return sorted(self._ranked(question, dict.fromkeys(chosen)), key=lambda each: -each.relevance)
 
+    def _retrieve(self, question: str, read: Callable[[Retrieval], list[Excerpt]]) -> list[Excerpt]:
+        if question != self._question:
+            self._question, self._retrievals, self._scores = question, {}, {}
+
+        def from_one(archive: Archive) -> list[Excerpt]:
+            if archive not in self._retrievals:
+                self._retrievals[archive] = Retrieval(archive, question)
+            return read(self._retrievals[archive])
+
+        return self._from_each(from_one)
+
     def _ranked(self, question: str, excerpts: Iterable[Excerpt]) -> list[Excerpt]:
-        """The last question's scores are kept, since a second model's answer is checked against them too."""
         texts = {each: _with_title(each) for each in excerpts}
-        scores = {pair: score for pair, score in self._scores.items() if pair[0] == question}
-        new = [text for text in texts.values() if (question, text) not in scores]
-        scores |= {
-            (question, text): score for text, score in zip(new, self._rank(question, new), strict=True)
-        }
-        self._scores = scores
-        return [replace(each, relevance=scores[question, text]) for each, text in texts.items()]
+        new = [text for text in texts.values() if text not in self._scores]
+        self._scores |= zip(new, self._rank(question, new), strict=True)
+        return [replace(each, relevance=self._scores[text]) for each, text in texts.items()]
 
     def _from_each(self, read: Callable[[Archive], Iterable[Excerpt]]) -> list[Excerpt]:
         excerpts: list[Excerpt] = []
@@ -80,10 +90,6 @@ class Encyclopedia:
             except (RuntimeError, KeyError, UnicodeDecodeError):
                 self.set_aside(BadArchive(path, "is damaged"))
         return excerpts
-
-
-def _about(question: str, answer: str, archive: Archive) -> list[Excerpt]:
-    return Retrieval(archive, question).about(answer)
 
 
 def _opening(name: str, archive: Archive) -> list[Excerpt]:

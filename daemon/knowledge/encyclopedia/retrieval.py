@@ -30,6 +30,7 @@ class Retrieval:
         """From the articles whose titles the question holds. This needs no search."""
         return self._excerpts(self._named)
 
+    @cached_property
     def found(self) -> list[Excerpt]:
         """From those, and from the articles that hold the most of its words."""
         paths = dict.fromkeys(self._named)

@@ -1,6 +1,10 @@
 """How the claims and the excerpts on a question are weighed, with the shipped calibration."""
 
+from dataclasses import replace
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from harken.daemon.knowledge.case import REPEATED, Case
 from harken.daemon.knowledge.claims import Claim, Witness, repeated
@@ -71,3 +75,24 @@ def test_the_reasoners_answer_counts_for_more_if_it_comes_again_in_a_sentence():
         return next(Case(QUESTION, claims).proposals()).confidence
 
     assert confidence("The bridge opened in 1932.") > confidence("The bridge opened in 1951.") + 0.2
+
+
+def test_a_sentence_that_plainly_answers_needs_no_model():
+    plain, loose = (replace(OPENED, relevance=relevance) for relevance in (10.5, 6))
+    assert Case(QUESTION, excerpts=[plain]).sure().text == OPENED.text
+    assert Case(QUESTION, excerpts=[loose]).sure() is None
+
+
+@given(st.floats(0.03, 0.99), st.floats(0, 1), st.sampled_from(["1932", "1951"]), st.floats(-3, 10))
+def test_a_restatement_is_passed_over_only_where_it_could_not_have_mattered(first, second, year, relevance):
+    case = Case(QUESTION, quick("1932", first), [replace(OPENED, relevance=relevance)])
+    is_decided, before = case.is_decided_without(Witness.SENTENCE), case.likely()
+
+    case.claims[Witness.SENTENCE] = Claim(f"The Quillon Bridge opened in {year}.", second, 0.9, 9)
+
+    assert not is_decided or bool(case.likely()) == bool(before)
+
+
+def test_only_a_doubtful_answer_is_asked_for_again():
+    cases = [Case(QUESTION, quick("1932", probability)) for probability in (0.05, 0.6, 0.95)]
+    assert [case.is_decided_without(Witness.SENTENCE) for case in cases] == [True, False, True]
