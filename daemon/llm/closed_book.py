@@ -40,9 +40,17 @@ class ClosedBook:
         self._cache.begin_with("sentences" if self._in_sentences else "answers", self._examples, cancelled)
 
     def preview(self, question: str, cancelled: Callable[[], bool]) -> None:
-        """Reads a question that may not be over, and answers it only if it sounds whole."""
-        is_read = len(question) <= MOST_ASKED and self._take_up(question, cancelled)
-        if is_read and self._end_odds >= endpoint.WHOLE_ODDS:
+        """Reads a question that may not be over, and answers it only if it sounds whole.
+
+        Its last word is often cut short, so the others are read first, and are kept if the rest is dropped.
+        """
+        if len(question) > MOST_ASKED:
+            return
+        self.prime(cancelled)
+        settled = self._tokens(quiz.as_asked(question).rpartition(" ")[0])
+        if self._cache.unread(settled):
+            self._read(settled, cancelled)
+        if self._take_up(question, cancelled) and self._end_odds >= endpoint.WHOLE_ODDS:
             self.answer(question, cancelled)
 
     def answer(
@@ -63,13 +71,13 @@ class ClosedBook:
 
     def _take_up(self, question: str, cancelled: Callable[[], bool]) -> list[int]:
         """Reads the question unless it has. Gives the whole prompt, or nothing if it was cancelled."""
-        asked, tokenize = quiz.as_asked(question), self._native.vocabulary.tokenize
-        tokens = [*self._examples, *tokenize(asked + quiz.AFTER_QUESTION, special=False)]
+        asked = quiz.as_asked(question)
+        tokens = self._tokens(asked + quiz.AFTER_QUESTION)
+        self._native.threads.try_all()
         if asked == self._asked and (self._claim or self._cache.has_scores(tokens, [len(tokens) - 1])):
             return tokens
         self._asked, self._claim = "", None
-        last_word = len(self._examples) + len(tokenize(asked, special=False)) - 1
-        self._native.threads.try_all()
+        last_word = len(self._tokens(asked)) - 1
         self.prime(cancelled)
         if not self._read(tokens, cancelled, last_word, len(tokens) - 1):
             return []
@@ -94,6 +102,9 @@ class ClosedBook:
             if not self._read(tokens, cancelled, len(tokens) - 1):
                 return None
         return Claim()
+
+    def _tokens(self, text: str) -> list[int]:
+        return [*self._examples, *self._native.vocabulary.tokenize(text, special=False)]
 
     def _read(self, tokens: list[int], cancelled: Callable[[], bool], *scored: int) -> bool:
         for _ in self._cache.read(tokens, cancelled, scored):

@@ -79,6 +79,11 @@ class LanguageModel:
         fit = partial(_within, fixed + ROOMY * room, self._template.opening)
         return _first_cut(messages, [*_turns(messages), len(_history(messages))], fit)
 
+    def begin_with(self, instructions: ChatMessage, cancelled: Callable[[], bool]) -> None:
+        """Reads instructions that never change, and keeps the result on the disk for the next start."""
+        tokens = self._template.opening([instructions])[:-1]
+        self._cache.begin_with("instructions", tokens[: self.context_tokens], cancelled)
+
     def prime(self, messages: Sequence[ChatMessage], cancelled: Callable[[], bool] = _never) -> Iterator[str]:
         """Reads the history while nobody waits, so that a request pays only for its own words.
 

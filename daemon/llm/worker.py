@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from harken.config.schema import Settings
 from harken.daemon.knowledge.claims import Claim, Witness, witnesses_for
+from harken.daemon.language import prompts
 from harken.daemon.llm.background import BackgroundPrompt, BackgroundWriter
 from harken.daemon.llm.chat import ChatMessage, Prompt, Recall, Recalled, TooLong
 from harken.daemon.llm.endings import in_whole_sentences
@@ -47,7 +48,8 @@ class Prime:
 class Preview:
     """Reads a request that is still being spoken, in case those are all of its words."""
 
-    prompt: Prompt | Recall
+    prompt: Prompt | Recall | None
+    """None only ends the one before, whose words were not the request's."""
 
 
 @dataclass(frozen=True)
@@ -177,11 +179,12 @@ class LlmWorker:
             self._books[witness] = self._llm.closed_book(in_sentences=witness is Witness.SENTENCE)
         return self._books[witness]
 
-    def _preview(self, prompt: Prompt | Recall) -> None:
+    def _preview(self, prompt: Prompt | Recall | None) -> None:
         def is_outdated() -> bool:
+            self._cores.give_way()  # To the transcript that will tell whether this guess was right.
             return self._is_cancelled() or (self._port.is_wanted() and self._port.newest != prompt)
 
-        if self._link and self._link.is_up:
+        if not prompt or (self._link and self._link.is_up):
             return
         if isinstance(prompt, Recall):
             self._book(prompt.witness).preview(prompt.question, is_outdated)
@@ -198,7 +201,17 @@ class LlmWorker:
             self._port.send(Trimmed(job.history[:surplus]))
         if self._link and self._link.is_up:
             return  # The next request would only wait behind this.
-        for _ in self._llm.prime(messages, self._is_cancelled):
-            self._port.pulse()
+
+        def is_in_the_way() -> bool:
+            """A question of fact has no use for the conversation."""
+            self._cores.give_way()
+            newest = self._port.newest
+            asked = newest.prompt if isinstance(newest, Preview) else newest
+            return self._is_cancelled() or (self._port.is_wanted() and isinstance(asked, Recall))
+
         for witness in (Witness.QUICK, Witness.SENTENCE) if self._answers_facts else ():
             self._book(witness).prime(self._is_cancelled)
+        if job.instructions.text == prompts.INSTRUCTIONS:  # An owner's may be private.
+            self._llm.begin_with(job.instructions, is_in_the_way)
+        for _ in self._llm.prime(messages, is_in_the_way):
+            self._port.pulse()

@@ -3,8 +3,9 @@
 import ctypes
 import logging
 import pickle
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Timer
 
@@ -20,7 +21,6 @@ from harken.daemon.models.store import Model
 from harken.daemon.stt.bias.library_names import names_for
 from harken.daemon.stt.bias.phonetic_match import PhoneticMatcher
 from harken.daemon.stt.bias.vocabulary import ContextBias, Vocabulary
-from harken.daemon.stt.hypotheses import is_quiet
 from harken.daemon.stt.recognizer import Options, Recognizer, load_recognizer
 from harken.daemon.stt.transcriber import Transcriber
 from harken.daemon.stt.utterance import Hypothesis
@@ -28,8 +28,8 @@ from harken.daemon.tools.tool import ToolSpec
 
 log = logging.getLogger(__name__)
 
-KEPT_S, KEPT_IN_QUIET_S = 60, 2
-"""How long the second recognizer stays in memory. In a quiet room the next turn is unlikely to need it."""
+LEAST_KEPT_S, KEPT_PER_LOAD = 2, 20
+"""The second recognizer stays in memory for this many times as long as it took to load."""
 STRETCH_BYTES = 8000
 """A quarter of a second. An engine that works as it is fed can be stopped between two."""
 SOURCES = ("config/locales", "daemon/language", "daemon/nlu", "daemon/stt", "daemon/tools")
@@ -58,39 +58,57 @@ def open_transcriber(
 class SecondOpinion:
     """The slower recognizer, which is asked when the first is in doubt.
 
-    It is loaded on demand, so that clear speech costs no memory and no start-up time.
+    It is in memory only around the utterances that may need it.
     """
 
     def __init__(self, model: Model, options: Options) -> None:
         self._model, self._options = model, options
         self._recognizer: Recognizer | None = None
-        self._timer = Timer(KEPT_S, self.unload)
+        self._kept_s: float = LEAST_KEPT_S
+        self._timer = Timer(self._kept_s, self.unload)
         self._reported = False
         with suppress(HarkenError):  # It is reported if the recognizer is ever wanted.
             _prepare(model)
 
+    def expect(self) -> None:
+        with self._loaded():
+            pass
+
     def __call__(self, pcm: bytes, bias: ContextBias, heard: Sequence[str]) -> list[Hypothesis] | None:
         if self._options.cancelled():
             return None
-        self._timer.cancel()
-        try:
-            self._recognizer = recognizer = self._recognizer or load_recognizer(self._model, self._options)
-        except HarkenError as error:
-            if not self._reported:
-                log.warning("Hearing without a second opinion. %s", error)
-            self._reported = True
-            return None
-        try:
+        with self._loaded() as recognizer:
+            if not recognizer:
+                return None
             recognizer.begin()
             for start in range(0, len(pcm), STRETCH_BYTES):
                 if self._options.cancelled():
                     return None
                 recognizer.feed(pcm[start : start + STRETCH_BYTES])
             return recognizer.hypotheses(bias, heard)
+
+    @contextmanager
+    def _loaded(self) -> Iterator[Recognizer | None]:
+        self._timer.cancel()
+        self._recognizer = recognizer = self._recognizer or self._load()
+        try:
+            yield recognizer
         finally:
-            self._timer = Timer(KEPT_IN_QUIET_S if is_quiet(pcm) else KEPT_S, self.unload)
+            self._timer = Timer(self._kept_s, self.unload)
             self._timer.daemon = True
             self._timer.start()
+
+    def _load(self) -> Recognizer | None:
+        began = time.monotonic()
+        try:
+            recognizer = load_recognizer(self._model, self._options)
+        except HarkenError as error:
+            if not self._reported:
+                log.warning("Hearing without a second opinion. %s", error)
+            self._reported = True
+            return None
+        self._kept_s = max(LEAST_KEPT_S, KEPT_PER_LOAD * (time.monotonic() - began))
+        return recognizer
 
     def unload(self) -> None:
         self._recognizer = None

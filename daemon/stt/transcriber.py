@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from harken.daemon.audio.activity import RATE
 from harken.daemon.stt.bias.beam import ranked
@@ -21,8 +21,15 @@ MOST_MENDED = 3
 RIVALS = 3
 """How many of one recognizer's hypotheses the other must judge."""
 
-SecondPass = Callable[[bytes, ContextBias, Sequence[str]], list[Hypothesis] | None]
-"""Takes the sound and the first recognizer's best hypotheses. None means that it could not run."""
+
+class SecondPass(Protocol):
+    """The recognizer that is asked when the first is in doubt."""
+
+    def expect(self) -> None:
+        """It may be asked soon."""
+
+    def __call__(self, pcm: bytes, bias: ContextBias, heard: Sequence[str]) -> list[Hypothesis] | None:
+        """`heard` are the first recognizer's best hypotheses. None means that it could not run."""
 
 
 class Transcript(NamedTuple):
@@ -72,19 +79,27 @@ class Transcriber:
         self.feed(pcm)
         return self.transcript(known)
 
+    def anticipate(self) -> None:
+        """Speech in noise often needs the second opinion, which can be loaded while the person talks."""
+        if self._second and not is_quiet(bytes(self._pcm)):
+            self._second.expect()
+
     def words_so_far(self) -> str:
         """By the first recognizer alone, however doubtful."""
         return "".join(hypothesis.text for hypothesis in self._first.hypotheses(ContextBias())[:1])
 
-    def clear_transcript(self, known: Known = NOTHING_KNOWN) -> Transcript | None:
-        """By the first recognizer alone, and only if it has no doubt."""
-        return self._if_certain(*self._first_pass(known))
-
-    def transcript(self, known: Known = NOTHING_KNOWN) -> Transcript:
+    def transcript(
+        self, known: Known = NOTHING_KNOWN, settle: Callable[[], bool] | None = None
+    ) -> Transcript:
+        """`settle` is called before any doubt is looked into. It may feed more, and says whether to go on."""
         first, bias = self._first_pass(known)
         nbests = [first]
         if certain := self._if_certain(first, bias):
             return certain
+        if settle and not settle():
+            return Transcript("")
+        if settle and (self._second_only_checks or not (self._second and first)):
+            return self.transcript(known)  # No other recognizer would make use of the added sound.
         if self._second and first:
             second = self._second(bytes(self._pcm), bias, [each.text for each in first.values()][:RIVALS])
             if second is not None and self._second_only_checks:

@@ -10,6 +10,7 @@ from harken.config.schema import Settings
 from harken.daemon.audio.activity import RATE
 from harken.daemon.models.engines import RECOGNIZERS
 from harken.daemon.models.store import Model
+from harken.daemon.runtime.cores import Cores
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import WorkerSpec
 from harken.daemon.stt.utterance import Known, Preamble
@@ -20,6 +21,9 @@ SLOW_S = 0.1
 """If the warm-up takes more processor time than this, no work is spent on what may be a gap in a word."""
 WAKE_WORD_SAMPLES = RATE
 FIRST_REDECODE, REDECODE_EVERY, LAST_REDECODE = RATE, RATE // 4, 5 * RATE
+REDECODE_SHARE = 0.4
+"""Of the time. The rest is for the language model, which reads the words so far."""
+ANTICIPATE_AFTER = RATE // 2
 POLL_S, MOST_WAIT_S = 0.005, 0.5
 
 Pauses = tuple[tuple[int, int], ...]
@@ -66,10 +70,14 @@ class Transcribed:
 
 
 def worker_spec(
-    settings: Settings, models: Mapping[Role, Model], specs: Sequence[ToolSpec], microphone: SharedRingBuffer
+    settings: Settings,
+    models: Mapping[Role, Model],
+    specs: Sequence[ToolSpec],
+    microphone: SharedRingBuffer,
+    cores: Cores,
 ) -> WorkerSpec:
-    load = partial(RecognizerWorker, settings, models, specs, microphone)
-    return WorkerSpec("speech", load, timeout_s=14, niceness=1, fds=microphone.fds)
+    load = partial(RecognizerWorker, settings, models, specs, microphone, cores)
+    return WorkerSpec("speech", load, timeout_s=14, niceness=1, fds=microphone.fds + cores.fds)
 
 
 class RecognizerWorker:
@@ -81,6 +89,7 @@ class RecognizerWorker:
         models: Mapping[Role, Model],
         specs: Sequence[ToolSpec],
         microphone: SharedRingBuffer,
+        cores: Cores,
         port: Port,
     ) -> None:
         from harken.daemon.stt.loader import open_transcriber
@@ -90,6 +99,7 @@ class RecognizerWorker:
         self._may_redecode = not self._is_slow and RECOGNIZERS[models["speech"].engine].redecode_for_partials
         self._is_english = settings.language == "en"
         self._microphone = microphone
+        self._cores = cores
         self._port = port
         self._start = self._fed = self._redecode_at = -1
         self._partial = ""
@@ -101,8 +111,12 @@ class RecognizerWorker:
             self._redecode_at, self._partial = job.start + FIRST_REDECODE, ""
         words = self._feed(job, job.end)
         if isinstance(job, Transcribe):
-            self._transcribe(job)
-        elif (words := words or self._redecode(job)) and words != self._partial:
+            with self._cores.claimed():
+                self._transcribe(job)
+            return
+        if job.end - job.start >= ANTICIPATE_AFTER and not self._port.is_wanted():
+            self._transcriber.anticipate()
+        if (words := words or self._redecode(job)) and words != self._partial:
             self._port.send(Partial(words))
             self._partial = words
 
@@ -111,8 +125,10 @@ class RecognizerWorker:
         is_due = self._redecode_at <= job.end <= job.start + LAST_REDECODE
         if not (self._may_redecode and is_due) or self._port.is_wanted():
             return ""
-        self._redecode_at = job.end + REDECODE_EVERY
-        return self._transcriber.words_so_far()
+        began = monotonic()
+        words = self._transcriber.words_so_far()
+        self._redecode_at = job.end + max(REDECODE_EVERY, int((monotonic() - began) * RATE / REDECODE_SHARE))
+        return words
 
     def _feed(self, job: Feed | Transcribe, end: int) -> str:
         start, self._fed = self._fed, max(self._fed, end)
@@ -123,13 +139,16 @@ class RecognizerWorker:
         if job.wake_word and self._is_english:
             pcm = self._microphone.read(max(0, job.start - WAKE_WORD_SAMPLES), job.start)
             known = replace(known, preamble=Preamble(job.wake_word, pcm))
-        transcript = None
-        if job.sure_at > job.end:
-            transcript = None if self._is_slow else self._transcriber.clear_transcript(known)
-            if not transcript:
-                self._feed(job, await_silence(job, self._microphone, self._port))
+
+        def settle() -> bool:
+            self._feed(job, await_silence(job, self._microphone, self._port))
+            return not self._port.cancelled()
+
+        is_early = job.sure_at > job.end
+        if is_early and self._is_slow and not settle():
+            return
+        text, sure = self._transcriber.transcript(known, settle if is_early and not self._is_slow else None)
         if not self._port.cancelled():
-            text, sure = transcript or self._transcriber.transcript(known)
             self._port.send(Transcribed(text, job.end, sure))
 
 

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from harken.daemon.stt.loader import KEPT_S
 from tests.rig.daemon import Daemon
 from tests.rig.home import make_home, stamps
 from tests.rig.person import speech
@@ -21,7 +20,7 @@ from tests.soak.talk import errands
 
 WARM_UP = 0.25
 SPINNING = 0.25
-SETTLE_S = KEPT_S + 5
+SETTLE_S = 30
 """Memory is read only once the second recognizer has been let go."""
 TIDYING_UP = [
     "Stop.",

@@ -247,7 +247,7 @@ class Listener(Actor):
 
     def _worker_spec(self) -> WorkerSpec:
         deps = self._deps
-        own = stt.worker_spec(deps.settings, deps.models, deps.toolbox.specs, deps.microphone)
+        own = stt.worker_spec(deps.settings, deps.models, deps.toolbox.specs, deps.microphone, deps.cores)
         return remote_worker.worker_spec(own, deps.settings, deps.microphone)
 
 

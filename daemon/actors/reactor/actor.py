@@ -28,7 +28,7 @@ from harken.daemon.dialogue.run import Detach, End, TaskAnswer
 from harken.daemon.events import Heard, Reported, ToolRan, ToolsChanged
 from harken.daemon.knowledge.claims import Witness
 from harken.daemon.knowledge.worker import LookedUp
-from harken.daemon.language import barging, endpoint
+from harken.daemon.language import barging, endpoint, transcripts
 from harken.daemon.language.clause import Clause
 from harken.daemon.language.phrasebook import openings
 from harken.daemon.language.replies import say
@@ -68,6 +68,7 @@ class Reactor(Actor):
         self._device = deps.device
         self._errands = Errands(deps.settings.terminal.panes)
         self._can_rewind = False
+        self._read_ahead: transcripts.Words = ()
         self._request = Request(NO_TURN, self._circumstances.new_run(TASK), Dialogue())
 
     def timeout(self) -> float | None:
@@ -85,6 +86,9 @@ class Reactor(Actor):
         self._begin(respond.origin, respond.text, is_guess=respond.is_guess)
         situation = self._circumstances.situation(respond.origin, self.clock.now(), ringing=respond.ringing)
         self._nlu.submit(nlu.Understand(respond.text, situation))
+        if self._read_ahead not in ((), transcripts.words_of(respond.text)):
+            self.send(llm.Preview(None), to="inference", turn=NO_TURN)
+        self._read_ahead = ()
 
     def report(self, decision: Decision) -> None:
         tool = decision.first_call.tool if decision.first_call else None
@@ -380,6 +384,7 @@ class Reactor(Actor):
         question = run.question_of_fact(factual.talk_about(heard.text))
         job = Recall(question, Witness.QUICK) if question else run.prompt_for(heard.text)
         self.send(llm.Preview(job), to="inference", turn=NO_TURN)
+        self._read_ahead = transcripts.words_of(heard.text)
 
     @property
     def _dialogue(self) -> Dialogue:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,13 +35,15 @@ class Ngrams:
     def chances(self, before: transcripts.Words, start: str) -> NDArray[np.float64]:
         """For each group, the probability that the next word begins with `start`. A space ends a word."""
         total = np.zeros(self.size)
-        for context in _contexts(before):
-            low, high = (bisect_left(self.keys, context + start + end) for end in ("", "\U0010ffff"))
-            if low < high:
-                total += np.bincount(self.groups[low:high], self.probabilities[low:high], self.size)
+        for context in _contexts(before[-2:]):
+            low = bisect_left(self.keys, prefix := context + start)
+            if low == (high := bisect_left(self.keys, prefix + "\U0010ffff", low)):
+                break  # A word that follows no context follows no longer one.
+            total += np.bincount(self.groups[low:high], self.probabilities[low:high], self.size)
         return total
 
 
+@lru_cache(maxsize=64)
 def _contexts(before: transcripts.Words) -> tuple[str, str, str]:
     second, first = (
         transcripts.ANY_NUMBER if transcripts.is_number(word) else word for word in (EDGE, EDGE, *before)[-2:]

@@ -130,16 +130,19 @@ class ContextBias:
         self._priors = (1 - ANYTHING) * np.append(np.full(size, (1 - answered) / max(size, 1)), answered)
         self._name_shares: Odds = NAMES * np.append(vocabulary.has_names, 1.0)
         self._lexicon_of = np.array([*vocabulary.lexicon_of, 0])
+        self._begun: dict[transcripts.Words, float] = {}
         self._states: dict[transcripts.Words, BiasState] = {
             (): self._state((), 0, self._priors, np.zeros(size + 1))
         }
 
     def bonus(self, words: transcripts.Words, *, ended: bool = True, in_a_word: bool = False) -> float:
         """In nats, to add to a hypothesis's log probability. The hypothesis may be only the start of one."""
-        if in_a_word and words:
+        if not (in_a_word and words):
+            return self._after((*words, EDGE) if ended else words).bonus
+        if words not in self._begun:
             state, (ratios, _) = self._after(words[:-1]), self._ratios(words[:-1], words[-1])
-            return state.bonus + math.log(_mixed(state.shares, ratios))
-        return self._after((*words, EDGE) if ended else words).bonus
+            self._begun[words] = state.bonus + math.log(_mixed(state.shares, ratios))
+        return self._begun[words]
 
     def fair_bonus(self, words: transcripts.Words, length: int) -> float:
         """With no gain from words beyond `length`, or "a bit of" would turn into "a little bit of"."""

@@ -20,7 +20,9 @@ PEAK = 0.7
 
 LEAST_HEAD_FRAMES = 20
 SLOWDOWN = 4
-"""The head lasts until the rest is ready, even if the computer has become this many times slower."""
+"""The head lasts until the rest is ready, even if the voice gets only one part in this many of a core."""
+MARGIN = 1.5
+"""Or if it takes this many times as long as it did for the chunk before."""
 
 
 class Piper:
@@ -34,7 +36,8 @@ class Piper:
         sample = next(self._phrasing.phrases(Chunk("1, 2, 5.")))
         began = time.thread_time()
         sound = sample.sound(sample.frames)
-        self._effort = SLOWDOWN * (time.thread_time() - began) * self.rate / len(sound)
+        self._effort = self._least_effort = SLOWDOWN * (time.thread_time() - began) * self.rate / len(sound)
+        """The seconds that are allowed for making a second of sound."""
         # Piper would level each chunk by itself, which makes a sentence swell and sink.
         self._gain = PEAK / np.abs(sound).max()
 
@@ -59,7 +62,9 @@ class Piper:
         yield AudioPiece(
             to_int16(self._splicer.faded_in(head[self._splicer.audible(head).start :])), last=False
         )
+        began = time.monotonic()
         rest = self._sound(first, first.frames[cut:])
+        self._effort = max(self._least_effort, MARGIN * (time.monotonic() - began) * self.rate / len(rest))
         rest = self._splicer.faded_out(rest[: self._splicer.audible(rest).stop or 1])
         yield AudioPiece(to_int16(rest) + self._splicer.join(map(self._sound, phrases), SENTENCE_GAP_S))
 

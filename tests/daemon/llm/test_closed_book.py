@@ -3,6 +3,7 @@
 import pytest
 
 from harken.daemon.language import endpoint
+from harken.daemon.llm.native import Native
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +24,15 @@ def test_it_is_surer_of_what_it_knows_than_of_what_it_makes_up(book):
 def test_a_question_that_was_read_ahead_is_answered_with_no_more_work(book):
     book.preview("What is the capital of Norway,", never)
     assert book.answer("what is the capital of Norway?", lambda: True).text == "Oslo"
+
+
+def test_the_words_before_a_misheard_last_one_are_not_read_again(book, monkeypatch):
+    book.preview("Who was the first woman to fly across the Atlas", never)
+    read, evaluate = [], Native.evaluate
+    monkeypatch.setattr(Native, "evaluate", lambda *args: read.append(len(args[2])) or evaluate(*args))
+
+    assert "Earhart" in book.answer("Who was the first woman to fly across the Atlantic?", never).text
+    assert read[0] <= 6
 
 
 def test_it_tells_a_whole_question_from_a_part(book):

@@ -1,11 +1,13 @@
 """The recognizer's worker on a real microphone, asked at the first frame of a lull."""
 
+import numpy as np
 import pytest
 
 from harken.config.schema import Settings
 from harken.daemon.audio.activity import FRAME, RATE
 from harken.daemon.models import lineup
 from harken.daemon.registry.toolbox import load_tools
+from harken.daemon.runtime.cores import Cores
 from harken.daemon.stt import worker as stt
 from harken.daemon.stt.loader import SecondOpinion
 from harken.daemon.stt.utterance import NOTHING_KNOWN
@@ -24,7 +26,7 @@ class Desk:
         self.microphone, self.cancel_at, self.sent, self.second_got = SharedRingBuffer(30 * RATE), 1e9, [], []
         self.send = self.sent.append
         self.engine = RecognizerWorker(
-            settings, lineup.locate(settings), load_tools(settings).specs, self.microphone, self
+            settings, lineup.locate(settings), load_tools(settings).specs, self.microphone, Cores(), self
         )
 
     def is_wanted(self):
@@ -77,3 +79,17 @@ def test_a_second_opinion_waits_for_the_silence_and_is_not_spent_on_a_gap_in_a_w
 
     assert desk.second_got == [job.sure_at - job.start]
     assert [each.end for each in desk.sent] == [job.end]
+
+
+@pytest.mark.parametrize(("noise", "is_loaded"), [(0, False), (600, True)])
+def test_the_second_opinion_is_loaded_during_speech_only_in_noise(desk, monkeypatch, noise, is_loaded):
+    expected = []
+    monkeypatch.setattr(SecondOpinion, "expect", lambda second: expected.append(second))
+    sound = speech(0.2, CLEAR, rate=RATE)
+    desk.microphone.append(
+        (sound + np.random.default_rng(0).normal(0, noise, len(sound))).astype("<i2").tobytes()
+    )
+
+    desk.engine.work(Feed(0, RATE))
+
+    assert bool(expected) == is_loaded
