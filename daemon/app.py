@@ -111,12 +111,12 @@ def running(
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the last minute of audio.
     system = System(SystemClock(), SHARED_BY_WORKERS)
     device = LiveDevice(system)
-    pins = pin_factory(settings) if settings.outputs else None
-    # The server comes first, so that a second daemon is refused before it touches a pin or the database.
     with (
-        ControlServer() as server,
-        system.fork_server,
-        closing(Context.open(settings, device, pins)) as context,
+        system.fork_server,  # Before any thread starts, so that it can be a copy of this process.
+        ControlServer() as server,  # A second daemon is refused before it touches a pin or the database.
+        closing(
+            Context.open(settings, device, pin_factory(settings) if settings.outputs else None)
+        ) as context,
     ):
         toolbox, linked = load_tools(settings), ToolLinks(settings.links)
         for link in linked.all:

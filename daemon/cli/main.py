@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 COMMANDS = ["run", "demo", "ask", "press", "notify", "tell", "status", "watch", "explain", "models"]
 COMMANDS += ["mute", "unmute", "reload", "doctor", "selftest", "serve"]
 HIDDEN = ["hat"]
+DAEMONS = ["run", "serve"]
 
 
 class Commands(click.Group):
@@ -26,6 +27,16 @@ class Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"harken.daemon.cli.commands.{cmd_name}"), cmd_name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in DAEMONS or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        from harken.daemon.runtime.precompiled import precompiled
+
+        with precompiled("daemon"):
+            return super().resolve_command(ctx, args)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
         """By name alone. click would import every command for its help, while someone waits at a Tab."""

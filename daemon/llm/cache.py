@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Generator, Sequence
 
 from harken.daemon.llm.native import BATCH_TOKENS, Native
-from harken.daemon.models import kept
+from harken.daemon.runtime import kept
 
 
 class Cache:

@@ -52,7 +52,13 @@ class SystemClock(Clock):
 
     def __init__(self) -> None:
         super().__init__()
-        Thread(target=self._run, name="clock", daemon=True).start()
+        self._thread = Thread(target=self._run, name="clock", daemon=True)
+
+    def call_later(self, delay: float, callback: Callable[[], object]) -> Timer:
+        with self._changed:
+            if not self._thread.ident:  # No sooner, since only a process with one thread can be forked.
+                self._thread.start()
+        return super().call_later(delay, callback)
 
     def now(self) -> float:
         return time.monotonic()

@@ -3,12 +3,12 @@
 import ctypes
 import fcntl
 import gc
+import logging
 import os
 import pickle
 import select
 import signal
 import socket
-import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -17,6 +17,7 @@ from importlib import import_module
 from threading import Lock
 from typing import NoReturn
 
+from harken.daemon.runtime.precompiled import precompiled
 from harken.daemon.runtime.vitals import LOOK_S, Vitals
 
 FIRST_TIMEOUT_S, TIMEOUT_S = 300, 10
@@ -24,6 +25,7 @@ MOST_FDS = 32
 FROZEN_AFTER_S = 0.7
 FROZEN = -int(signal.SIGSTOP)
 PR_SET_PDEATHSIG, PR_SET_NAME = 1, 15
+M_ARENA_MAX = -8
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class SpawnRequest:
 
 
 class Child:
-    """A handle on a process that the fork server started."""
+    """A handle on the fork server's process, or on one that it started."""
 
     def __init__(self, pid: int, reap: Callable[[int], int]) -> None:
         self.pid = pid
@@ -47,6 +49,10 @@ class Child:
     def kill(self) -> None:
         with suppress(ProcessLookupError):
             signal.pidfd_send_signal(self._handle.fileno(), signal.SIGKILL)
+
+    @property
+    def has_ended(self) -> bool:
+        return bool(select.select([self._handle], [], [], 0)[0])
 
     def wait(self) -> int:
         """Its exit status, minus the signal that ended it, or `FROZEN`."""
@@ -66,40 +72,37 @@ class ForkServer:
     def __init__(self, preload: Sequence[str] = ()) -> None:
         self._preload = preload
         self._lock = Lock()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Child | None = None
 
     def __enter__(self) -> None:
-        """Lets the imports begin before the first child is wanted."""
-        self._open()
+        """Lets the imports begin before the first child is wanted.
+
+        If the daemon has no other thread yet, the server is a copy of it, and shares what it has imported.
+        """
+        self._open(as_a_copy=len(os.listdir("/proc/self/task")) == 1)  # noqa: PTH208
 
     def __exit__(self, *_: object) -> None:
         self._end()
 
-    def _open(self) -> None:
+    def _open(self, *, as_a_copy: bool = False) -> None:
         self._end()
         self._link, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._link.settimeout(FIRST_TIMEOUT_S)
         with far_end:
-            self._process = subprocess.Popen(
-                [sys.executable, "-Pm", __name__, *self._preload],
-                stdin=far_end.fileno(),
-                stdout=subprocess.DEVNULL,  # Native libraries chatter, and may quote the person.
-                stderr=subprocess.DEVNULL,
-                # A fork copies no threads, and each further arena would keep freed memory of its own.
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"},
-                process_group=0,  # Ctrl-C is for the daemon, which then stops its workers in order.
-            )
+            start = _copy if as_a_copy else _launch
+            self._process = Child(start(far_end.fileno(), self._preload), _exit_status)
 
     def _end(self) -> None:
         if process := self._process:
             process.kill()
             process.wait()
+            self._process = None
             self._link.close()
 
     def spawn(self, run: Callable[[], object], request: SpawnRequest) -> Child:
         """`run` is pickled, and called in the child."""
         with self._lock, os.fdopen(os.memfd_create("program"), "w+b") as program:
-            if self._process is None or self._process.poll() is not None:
+            if self._process is None or self._process.has_ended:
                 self._open()
             pickle.dump(run, program)  # It may be larger than a packet.
             program.seek(0)
@@ -131,12 +134,54 @@ class ForkServer:
                 raise TimeoutError
 
 
-def _serve(preload: Sequence[str]) -> None:
+def _exit_status(pid: int) -> int:
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _copy(link: int, preload: Sequence[str]) -> int:
+    gc.freeze()  # Or the daemon's next collection would write to every page that the two share.
+    if pid := os.fork():
+        return pid
+    try:
+        os.dup2(link, 0)
+        _serve(preload)
+    finally:
+        os._exit(0)
+
+
+def _launch(link: int, preload: Sequence[str]) -> int:
+    command = [sys.executable, "-Pm", __name__, *preload]
+    actions = [(os.POSIX_SPAWN_DUP2, link, 0)]
+    return os.posix_spawn(sys.executable, command, os.environ, file_actions=actions, setpgroup=0)
+
+
+def _leave_the_daemon() -> None:
+    """Gives up all that was inherited but the link, which is standard input."""
+    os.setpgid(0, 0)  # Ctrl-C is for the daemon, which then stops its workers in order.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+    logging.disable()
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for output in (1, 2):  # Native libraries chatter, and may quote the person.
+        os.dup2(nowhere, output)
+    os.closerange(3, max(map(int, os.listdir("/proc/self/fd"))) + 1)  # noqa: PTH208
+
+
+def _import(preload: Sequence[str]) -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # A fork copies no threads.
+    ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # Each further arena would keep freed memory of its own.
     gc.disable()  # A collection would leave holes, and children that fill them would copy those pages.
-    for module in preload:
-        with suppress(ImportError):  # The worker that needs it reports that.
-            import_module(module)
+    with precompiled("shared"):
+        for module in preload:
+            with suppress(ImportError):  # The worker that needs it reports that.
+                import_module(module)
     gc.freeze()
+    ctypes.CDLL(None).malloc_trim(0)
+
+
+def _serve(preload: Sequence[str]) -> None:
+    _leave_the_daemon()
+    _import(preload)
     frozen: set[int] = set()
     signal.signal(signal.SIGCHLD, lambda *_: signal.setitimer(signal.ITIMER_REAL, FROZEN_AFTER_S))
     signal.signal(signal.SIGALRM, lambda *_: _kill_frozen(frozen))
@@ -148,7 +193,7 @@ def _serve(preload: Sequence[str]) -> None:
         answer: int | OSError
         try:
             if isinstance(request := pickle.loads(packet), int):
-                status = os.waitstatus_to_exitcode(os.waitpid(request, 0)[1])
+                status = _exit_status(request)
                 answer = FROZEN if request in frozen else status
                 frozen.discard(request)
             elif not (answer := os.fork()):
@@ -178,7 +223,7 @@ def _run_child(request: SpawnRequest, fds: Sequence[int]) -> NoReturn:
         os.environ.update(request.env)
         _renumber(fds, [0, *request.fds])
         gc.enable()
-        pickle.load(sys.stdin.buffer)()
+        pickle.load(os.fdopen(0, "rb", closefd=False))()
     finally:
         os._exit(1)
 

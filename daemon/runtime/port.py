@@ -14,6 +14,7 @@ from threading import Thread
 from typing import Any, Protocol
 
 from harken.config.errors import HarkenError
+from harken.daemon.runtime.precompiled import precompiled
 
 MAX_PACKET = 1 << 18
 UNASKED = 0
@@ -75,11 +76,11 @@ class Port:
         """Whether another job is waiting."""
         return not self._jobs.empty()
 
-    def serve(self, load: Callable[[], Callable[["Port"], Engine]]) -> None:
+    def serve(self, load: Callable[["Port"], Engine]) -> None:
         reader = Thread(target=self._read)
         reader.start()
         try:
-            engine = load()(self)
+            engine = load(self)
         except Exception as error:
             self._write(Signal.FAILED, UNASKED, _describe(error))
             reader.join()  # The process stays until its owner has read why.
@@ -127,7 +128,12 @@ def _describe(error: Exception) -> str:
     return f"{type(error).__name__} at {frame.filename}:{frame.lineno}"
 
 
-def main(link: int, niceness: int, load: bytes) -> None:
+def main(name: str, link: int, niceness: int, loader: bytes) -> None:
+    def load(port: Port) -> Engine:
+        with precompiled(name):
+            engine: Engine = pickle.loads(loader)(port)
+        return engine
+
     with suppress(PermissionError):  # Not every user may raise a priority.
         os.nice(niceness)
-    Port(socket.socket(fileno=link)).serve(lambda: pickle.loads(load))
+    Port(socket.socket(fileno=link)).serve(load)

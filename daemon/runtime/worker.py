@@ -142,7 +142,8 @@ class Worker:
     def _spawn(self) -> Child:
         worker_spec = self._worker_spec
         with self._far_end as far_end:
-            run = partial(main, far_end.fileno(), worker_spec.niceness, pickle.dumps(worker_spec.load))
+            loader = pickle.dumps(worker_spec.load)
+            run = partial(main, worker_spec.name, far_end.fileno(), worker_spec.niceness, loader)
             return self._fork_server.spawn(
                 run, SpawnRequest(worker_spec.name, worker_spec.env, (far_end.fileno(), *worker_spec.fds))
             )

@@ -2,7 +2,6 @@
 
 import ctypes
 import logging
-import pickle
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -13,11 +12,12 @@ from harken.config import paths
 from harken.config.catalogue import Role
 from harken.config.errors import HarkenError
 from harken.config.schema import Settings
-from harken.daemon.models import kept, store
+from harken.daemon.models import store
 from harken.daemon.models.engines import RECOGNIZERS
 from harken.daemon.models.fingerprint import fingerprint
 from harken.daemon.models.loading import loading
 from harken.daemon.models.store import Model
+from harken.daemon.runtime import kept
 from harken.daemon.stt.bias.library_names import names_for
 from harken.daemon.stt.bias.phonetic_match import PhoneticMatcher
 from harken.daemon.stt.bias.vocabulary import ContextBias, Vocabulary
@@ -123,13 +123,10 @@ def _prepare(model: Model) -> None:
 
 def _vocabulary(specs: Sequence[ToolSpec], language: str) -> Vocabulary:
     """Kept on the disk, as making it takes longer than loading the recognizer."""
-    key = repr((tuple(specs), language, fingerprint(*SOURCES)))
-    if data := kept.load("vocabulary", key):
-        vocabulary: Vocabulary = pickle.loads(data)
-        return vocabulary
 
-    from harken.daemon.stt.bias import domains  # hassil is slow to import.
+    def make() -> Vocabulary:
+        from harken.daemon.stt.bias import domains  # hassil is slow to import.
 
-    vocabulary = domains.vocabulary(specs, language)
-    kept.save("vocabulary", key, pickle.dumps(vocabulary))
-    return vocabulary
+        return domains.vocabulary(specs, language)
+
+    return kept.made("vocabulary", repr((tuple(specs), language, fingerprint(*SOURCES))), make)

@@ -13,6 +13,8 @@ DERIVED = (
     "whisper-graphs",
     "ranker-graph",
     "prompts",
+    "voices",
+    "precompiled",
 )
 """What the cache holds that is made from the models and the tools, before anything is said."""
 

@@ -1,11 +1,27 @@
-"""Bytes that are slow to make, kept in a file of the cache under a key that holds all they depend on."""
+"""What is slow to make, kept in a file of the cache under a key that holds all that it depends on."""
 
 import hashlib
+import pickle
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
 from harken.config import paths
 
 _DIGEST_BYTES = 32
+
+T = TypeVar("T")
+
+
+def made(name: str, key: str, make: Callable[[], T]) -> T:
+    """The object that was kept under this key, or else what `make` gives, which is then kept."""
+    if data := load(name, key):
+        with suppress(Exception):  # A library's classes may have changed since.
+            value: T = pickle.loads(data)
+            return value
+    value = make()
+    save(name, key, pickle.dumps(value))
+    return value
 
 
 def load(name: str, key: str) -> bytes | None:
