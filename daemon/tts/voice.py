@@ -1,10 +1,12 @@
 """The protocol that every speech synthesizer follows."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple, Protocol
 
 from harken.daemon.models.engines import VOICES
+from harken.daemon.models.fingerprint import fingerprint
 from harken.daemon.models.loading import loading
 from harken.daemon.models.store import Model
 from harken.daemon.tts.chunker import Chunk
@@ -35,6 +37,13 @@ def load_voice(model: Model, threads: int, *, steady: bool = False) -> Voice:
     with loading(model):
         voice: Voice = resolve_name(VOICES[model.engine].class_name)(model.path, threads, steady=steady)
     return voice
+
+
+def identity(model: Path) -> str:
+    """All that a voice's sound depends on, besides the words."""
+    files = (file.stat() for file in (model, Path(f"{model}.json")) if file.exists())
+    sources = fingerprint("daemon/tts", "daemon/models", "daemon/language/en/pronunciation")
+    return repr((model, [(status.st_size, status.st_mtime) for status in files], sources))
 
 
 def whole_sound(voice: Voice, chunk: Chunk) -> bytes:

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from harken.config.links import LinkSettings
 from harken.daemon.models.store import Model
 from harken.daemon.net.optional import OptionalLink
+from harken.daemon.runtime import kept
 from harken.daemon.runtime.cores import Cores
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import WorkerSpec
 from harken.daemon.tts.chunker import Chunk
-from harken.daemon.tts.voice import Voice, load_voice, whole_sound
+from harken.daemon.tts.voice import Voice, identity, load_voice, whole_sound
 from harken.hardware.ring_buffer import SAMPLE_BYTES, SharedRingBuffer
 
 if TYPE_CHECKING:
@@ -40,7 +42,7 @@ class Synthesize:
 class Presynthesize:
     """Makes and keeps the sound of one of a few fixed phrases, which `Synthesize` then gives at once.
 
-    It is skipped if other work is waiting.
+    The sound outlasts a restart. Making it is skipped if other work is waiting.
     """
 
     chunk: Chunk
@@ -111,10 +113,16 @@ class VoiceWorker:
             self._port.send(Prepared())
         elif isinstance(job, Synthesize):
             self._record(voice, job)
-        elif (job.chunk, job.voice) not in self._presynthesized and isinstance(
-            self._port.newest, Presynthesize
-        ):
-            self._presynthesized[job.chunk, job.voice] = whole_sound(voice, job.chunk)
+        elif (job.chunk, job.voice) not in self._presynthesized:
+            self._presynthesize(voice, job)
+
+    def _presynthesize(self, voice: Voice, job: Presynthesize) -> None:
+        path = (job.voice or self._usual).path
+        file, key = f"voices/{path.name}.{crc32(repr(job.chunk).encode()):x}", f"{identity(path)}{job.chunk}"
+        if not (pcm := kept.load(file, key)) and isinstance(self._port.newest, Presynthesize):
+            kept.save(file, key, pcm := whole_sound(voice, job.chunk))
+        if pcm:
+            self._presynthesized[job.chunk, job.voice] = pcm
 
     def _record(self, voice: Voice, job: Synthesize) -> None:
         start = job.slot % SLOTS * SLOT_SAMPLES

@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 from piper import PiperConfig
 
+from harken.daemon.runtime import kept
 from harken.daemon.tts.chunker import Chunk
 from harken.daemon.tts.engines.phrasing import Phrasing
 from harken.daemon.tts.engines.vits import REACH, Phrase, Vits
 from harken.daemon.tts.splicing import SENTENCE_GAP_S, Samples, Splicer, to_int16
-from harken.daemon.tts.voice import AudioPiece
+from harken.daemon.tts.voice import AudioPiece, identity
 
 PEAK = 0.7
 
@@ -39,7 +40,9 @@ class Piper:
         self._effort = self._least_effort = SLOWDOWN * (time.thread_time() - began) * self.rate / len(sound)
         """The seconds that are allowed for making a second of sound."""
         # Piper would level each chunk by itself, which makes a sentence swell and sink.
-        self._gain = PEAK / np.abs(sound).max()
+        gain = float(PEAK / np.abs(sound).max())
+        # The sample differs each time, and a phrase that was kept must be as loud as the words after it.
+        self._gain = gain if steady else kept.made(f"voices/{model.name}.gain", identity(model), lambda: gain)
 
     def spell(self, chunk: Chunk) -> str:
         return self._phrasing.spell(chunk)
