@@ -1,6 +1,6 @@
 """Logistic regression over a sentence's embedding and its words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
@@ -18,11 +18,16 @@ BLOCK = 256
 """Sentences that are multiplied together. Neighbours share their few words, so the rest can be left out."""
 FEWEST = 60
 """A label with fewer sentences counts as if it had this many, so that a tool with two examples is heard."""
+FEW_LABELS, RIVALS = 200, 96
+"""With more labels, a block is mostly scored against its rivals alone, so the work is not squared."""
+REVIEWS = (1, 2, 3, 5, 8, 12, 18, 26, 36, 50)
+"""The steps at which each block's rivals are chosen."""
 
 
 @dataclass(frozen=True)
 class Classifier:
     words: dict[str, int]
+    """Each word's row, which several may share."""
     weights: Vectors
     """A row for each dimension of the embedding and then each word, and a column for each label."""
 
@@ -43,39 +48,75 @@ def train(vectors: Vectors, words: Sequence[Set[str]], labels: Sequence[int], la
     sizes = Counter(labels)
     importance = np.array([max(sizes[label], FEWEST) ** 0.5 / sizes[label] for label in labels], np.float32)
     importance /= importance.sum()
-    seen = Counter(word for each in words for word in each)
-    rare_labels = {
-        word for each, label in zip(words, labels, strict=True) if sizes[label] < 20 for word in each
-    }
-    kept = sorted(word for word in seen if seen[word] > 1 or word in rare_labels)
-    index = {word: column for column, word in enumerate(kept)}
+    index = _index(words, [sizes[label] < 20 for label in labels])
+    size = vectors.shape[1]
+    copies = np.append(np.ones(size), np.bincount(list(index.values()))).astype(np.float32)[:, None]
     blocks = [
-        _block(vectors, words, index, slice(start, start + BLOCK)) for start in range(0, len(vectors), BLOCK)
+        _Block(vectors[rows], words[rows], index, labels[rows], importance[rows])
+        for rows in (slice(start, start + BLOCK) for start in range(0, len(vectors), BLOCK))
     ]
-    targets = np.array(labels)
-    weights = np.zeros((vectors.shape[1] + len(index), label_count), np.float32)
+    # A row for each label while learning, since whole rows are quick to pick out.
+    weights = np.zeros((label_count, len(copies)), np.float32)
     mean, spread = np.zeros_like(weights), np.zeros_like(weights)
     for step in range(1, STEPS + 1):
-        gradient = DECAY * weights
-        for rows, columns, inputs in blocks:
-            errors = softmax(inputs @ weights[columns])
-            errors[np.arange(len(inputs)), targets[rows]] -= 1
-            gradient[columns] += inputs.T @ (errors * importance[rows, None])
+        gradient, summed = DECAY * weights, weights * copies.T
+        for block in blocks:
+            block.add_gradient(summed, gradient, is_review=step in REVIEWS)
         mean += 0.1 * (gradient - mean)
         spread += 0.01 * (gradient**2 - spread)
         rate = RATE * (1 - step / (STEPS + 1)) / (1 - 0.9**step)
         weights -= rate * mean / (np.sqrt(spread / (1 - 0.99**step)) + 1e-6)
-    return Classifier(index, weights)
+    return Classifier(index, np.ascontiguousarray(weights.T))
 
 
-def _block(
-    vectors: Vectors, words: Sequence[Set[str]], index: Mapping[str, int], rows: slice
-) -> tuple[slice, NDArray[np.intp], Vectors]:
-    """Some rows of the input, with only the columns that they use."""
-    size = vectors.shape[1]
-    used = sorted({word for each in words[rows] for word in each if word in index})
-    place = {word: size + column for column, word in enumerate(used)}
-    inputs = np.pad(vectors[rows], ((0, 0), (0, len(used))))
-    for row, each in enumerate(words[rows]):
-        inputs[row, [place[word] for word in each if word in place]] = WORD_WEIGHT
-    return rows, np.array([*range(size), *(size + index[word] for word in used)]), inputs
+def _index(words: Sequence[Set[str]], is_rare: Sequence[bool]) -> dict[str, int]:
+    """Numbers the words worth learning. Those that always come together learn alike, and share a number."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for row, own in enumerate(words):
+        for word in own:
+            places[word].append(row)
+    numbers: dict[tuple[int, ...], int] = {}
+    return {
+        word: numbers.setdefault(tuple(rows), len(numbers))
+        for word, rows in sorted(places.items())
+        if len(rows) > 1 or is_rare[rows[0]]
+    }
+
+
+class _Block:
+    """Some neighbouring sentences, with only the words that they use and the labels that they are like."""
+
+    def __init__(
+        self,
+        vectors: Vectors,
+        words: Sequence[Set[str]],
+        index: Mapping[str, int],
+        labels: Sequence[int],
+        importance: Vectors,
+    ) -> None:
+        self._size = size = vectors.shape[1]
+        numbers = [[index[word] for word in own if word in index] for own in words]
+        used = sorted({number for own in numbers for number in own})
+        place = {number: size + column for column, number in enumerate(used)}
+        self._inputs = np.pad(vectors, ((0, 0), (0, len(used))))
+        for row, own in enumerate(numbers):
+            self._inputs[row, [place[number] for number in own]] = WORD_WEIGHT
+        self._words = size + np.array(used, np.intp)
+        self._labels, self._importance = np.array(labels), importance[:, None]
+        self._rivals: NDArray[np.intp] | None = None
+
+    def add_gradient(self, weights: Vectors, gradient: Vectors, *, is_review: bool) -> None:
+        """A review scores every label, and chooses those that are scored until the next one."""
+        size, labels = self._size, None if is_review else self._rivals
+        rows = slice(None) if labels is None else labels
+        words = (rows, self._words) if labels is None else np.ix_(labels, self._words)
+        errors = softmax(self._inputs @ np.hstack([weights[rows, :size], weights[words]]).T)
+        own = self._labels if labels is None else np.searchsorted(labels, self._labels)
+        errors[np.arange(len(errors)), own] -= 1
+        errors *= self._importance
+        if is_review and len(weights) > FEW_LABELS:
+            nearest = np.argsort(-errors.clip(0).sum(axis=0))[:RIVALS]
+            self._rivals = np.union1d(nearest, self._labels)
+        change = errors.T @ self._inputs
+        gradient[rows, :size] += change[:, :size]
+        gradient[words] += change[:, size:]

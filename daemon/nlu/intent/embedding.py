@@ -21,6 +21,18 @@ RECENT = 8
 """Sentences whose results are kept, since the steps of understanding ask about the same one again."""
 
 
+def _identity(model: Path) -> str:
+    """Its content, and not its path or date: an image brings what was learnt elsewhere."""
+    status = model.stat()
+    return _digest(model, (status.st_ino, status.st_size, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=1)
+def _digest(model: Path, stamp: object) -> str:
+    """The file is read again only if its stamp has changed."""
+    return sha256(model)
+
+
 @lru_cache(maxsize=1)
 def _load(model: Path, identity: str) -> tuple[Any, InferenceSession]:
     """The embedders of one process share the model, for as long as its file is the same."""
@@ -28,7 +40,7 @@ def _load(model: Path, identity: str) -> tuple[Any, InferenceSession]:
     mapped = optimised(model.parent)  # Half of it is a table of words, most of which are never heard.
     # One sentence is too little work to share between threads.
     session = open_session(mapped or model, threads=1, optimised=bool(mapped))
-    if sha256(model) != identity:  # Under the wrong identity, everything would be learnt again.
+    if _identity(model) != identity:  # Under the wrong identity, everything would be learnt again.
         raise HarkenError(f"{model} was replaced while it was being loaded.")
     return tokenizer, session
 
@@ -36,7 +48,7 @@ def _load(model: Path, identity: str) -> tuple[Any, InferenceSession]:
 class Embedder:
     def __init__(self, folder: Path) -> None:
         model = network_in(folder)
-        self.identity = sha256(model)  # Not its path or date: an image brings what was learnt elsewhere.
+        self.identity = _identity(model)
         self._tokenizer, self._session = _load(model, self.identity)
 
     def embed(self, text: str) -> Vectors:

@@ -26,6 +26,8 @@ _UNTELLING = (
     kinds.SOUND,
 )
 """Kinds that only repeat what the words or another kind already show."""
+MOST_OWNERS = 8
+"""A choice that more tools share has one mark in place of theirs, which would drown out the words."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Observer:
         for spec in specs:
             for choice in (choice for parameter in spec.parameters for choice in parameter.choices):
                 self._owners[spelling_of(choice)].add(spec.name)
+        self._owners |= {each: {"shared"} for each, tools in self._owners.items() if len(tools) > MOST_OWNERS}
 
     def observe(self, text: str) -> Evidence:
         setting = Setting(ANY_TIME, text)

@@ -1,10 +1,11 @@
 """What is learnt from example sentences, and its cache on disk."""
 
 import hashlib
-import json
 import logging
 import os
-from collections.abc import Callable, Mapping
+import pickle
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -13,13 +14,17 @@ import numpy as np
 
 from harken.daemon.nlu.intent import classifier
 from harken.daemon.nlu.intent.embedding import Embedder, Vectors
+from harken.daemon.nlu.slots.frames import Frame
 
 log = logging.getLogger(__name__)
 
 Sentences = Mapping[str, list[str]]
-Embed = Callable[[str], Vectors]
+Embed = Callable[[Sequence[str]], Vectors]
+"""Gives a row for each sentence."""
 
 CACHES_KEPT = 10
+NICENESS = 3
+"""Of the threads that embed. They take every core, and a conversation may be going on."""
 SPARE = ".spare"
 """Each is kept twice, since Harken understands nothing while it learns, which on a board takes minutes."""
 
@@ -30,13 +35,14 @@ class Learnt:
 
     sentences: Sentences
     """By label: a tool's name, or a topic's with a space before it."""
-    outlines: Sentences
+    frames: Mapping[str, Frame]
+    """By tool."""
     vectors: Vectors
     """One for each sentence, in order."""
     model: classifier.Classifier
 
     def save(self, file: Path) -> None:
-        text = json.dumps([self.sentences, self.outlines, self.model.words]).encode()
+        text = pickle.dumps([self.sentences, self.frames, self.model.words])
         with NamedTemporaryFile(dir=file.parent, suffix=".part", delete=False) as stream:
             try:
                 vectors = self.vectors.astype(np.float16)
@@ -54,10 +60,10 @@ class Learnt:
         """None if the file is missing or damaged, which its checksums show."""
         try:
             with file.open("rb") as stream, np.load(stream) as arrays:
-                sentences, outlines, words = json.loads(arrays["text"].tobytes())
+                sentences, frames, words = pickle.loads(arrays["text"].tobytes())
                 model = classifier.Classifier(words, arrays["weights"])
-                return Learnt(sentences, outlines, arrays["vectors"].astype(np.float32), model)
-        except Exception:  # zipfile and numpy raise a dozen kinds between them.
+                return Learnt(sentences, frames, arrays["vectors"].astype(np.float32), model)
+        except Exception:  # zipfile, numpy and pickle raise a dozen kinds between them.
             return None
 
 
@@ -81,11 +87,14 @@ def _recalling(embedder: Embedder, earlier: Learnt | None) -> Embed:
     """Embedding is most of the work, and few sentences change from one time to the next."""
     known = dict(zip(flat(earlier.sentences), earlier.vectors, strict=True)) if earlier else {}
 
-    def embed(sentence: str) -> Vectors:
-        if sentence not in known:  # Rounded as the cache rounds, so that its history changes nothing.
-            known[sentence] = embedder.embed(sentence).astype(np.float16).astype(np.float32)
-        vector: Vectors = known[sentence]
-        return vector
+    def embed(sentences: Sequence[str]) -> Vectors:
+        new = [each for each in dict.fromkeys(sentences) if each not in known]
+        # Not in batches: the model rounds a batch as a whole, so a sentence would depend on its company.
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0)), "embedder", os.nice, (NICENESS,)) as pool:
+            for sentence, vector in zip(new, pool.map(embedder.embed, new), strict=True):
+                # Rounded as the cache rounds, so that its history changes nothing.
+                known[sentence] = vector.astype(np.float16).astype(np.float32)
+        return np.array([known[each] for each in sentences])
 
     return embed
 

@@ -24,7 +24,6 @@ from harken.daemon.nlu.intent.meaning import Likeness, Meaning, is_added
 from harken.daemon.nlu.intent.templates import Hit, Templates
 from harken.daemon.nlu.slots.choices import Choices
 from harken.daemon.nlu.slots.filler import SlotFiller
-from harken.daemon.nlu.slots.frames import Frame
 from harken.daemon.nlu.slots.spotting import FREE
 from harken.daemon.tools import kinds
 from harken.daemon.tools.action import ACTION
@@ -53,7 +52,7 @@ class Matcher:
         self.observer = Observer(specs)
         self._meaning = Meaning(specs, self.observer, model, cache)
         self._templates = Templates(specs)
-        frames = {spec.name: Frame(spec, self._meaning.outlines[spec.name]) for spec in specs}
+        frames = self._meaning.frames
         skills: dict[str, frozenset[str]] = defaultdict(frozenset)
         for spec in specs:
             skills[spec.skill] |= frames[spec.name].words

@@ -15,6 +15,7 @@ from harken.daemon.nlu.intent import classifier, examples
 from harken.daemon.nlu.intent.embedding import RECENT, Embedder
 from harken.daemon.nlu.intent.evidence import Observer
 from harken.daemon.nlu.intent.learnt import Embed, Learnt, Sentences, cached, flat
+from harken.daemon.nlu.slots.frames import Frame
 from harken.daemon.tools.tool import ToolSpec
 
 log = logging.getLogger(__name__)
@@ -48,10 +49,10 @@ class Meaning:
         self._embedder = Embedder(model)
         key = repr(specs) + fingerprint(*SOURCES)
         learnt = cached(cache, self._embedder, key, partial(_learn, specs, observer))
-        self.outlines = learnt.outlines
+        self.frames = learnt.frames
         self._labels, self._model = list(learnt.sentences), learnt.model
         # In a quarter of the memory, a cosine is still right to two places.
-        self._step = np.abs(learnt.vectors).max() / 127
+        self._step = max(learnt.vectors.max(), -learnt.vectors.min()) / 127
         self._vectors = np.rint(learnt.vectors / self._step).astype(np.int8)
         self._starts = np.cumsum([0, *map(len, learnt.sentences.values())])[:-1]
         self.rank = lru_cache(maxsize=RECENT)(self._rank)
@@ -74,21 +75,21 @@ def _learn(specs: Sequence[ToolSpec], observer: Observer, embed: Embed) -> Learn
     unserved = {name: entry for name, entry in book.topics.items() if entry.stands_in_for not in built_in}
     topics = {f" {name}": examples.lesson(name, entry).sentences for name, entry in unserved.items()}
     sentences = _with_topics(sentences, topics, [spec for spec in specs if is_added(spec)], embed)
-    vectors = np.array([embed(sentence) for sentence in flat(sentences)])
+    vectors = embed(flat(sentences))
     features = [observer.observe(sentence).features for sentence in flat(sentences)]
     labels = [label for label, own in enumerate(sentences.values()) for _ in own]
-    outlines = {name: lesson.outlines for name, lesson in lessons.items()}
-    return Learnt(sentences, outlines, vectors, classifier.train(vectors, features, labels, len(sentences)))
+    frames = {spec.name: Frame(spec, lessons[spec.name].outlines) for spec in specs}
+    return Learnt(sentences, frames, vectors, classifier.train(vectors, features, labels, len(sentences)))
 
 
 def _with_topics(tools: Sentences, topics: Sentences, added: Sequence[ToolSpec], embed: Embed) -> Sentences:
     """A topic gives way to an added tool. One that only reads also inherits the topic's questions."""
     owners = [spec for spec in added for _ in tools[spec.name]]
-    theirs = np.array([embed(sentence) for spec in added for sentence in tools[spec.name]])
+    theirs = embed([sentence for spec in added for sentence in tools[spec.name]])
     merged = {label: list(own) for label, own in tools.items()}
     for topic, own in topics.items():
-        for sentence in own:
-            likeness = theirs @ embed(sentence) if owners else np.zeros(1)
+        likenesses = embed(own) @ theirs.T if owners and own else np.zeros((len(own), 1))
+        for sentence, likeness in zip(own, likenesses, strict=True):
             if likeness.max() < TAKEN_OVER:
                 merged.setdefault(topic, []).append(sentence)
             elif not (owner := owners[likeness.argmax()]).changes and questions.is_question(sentence):

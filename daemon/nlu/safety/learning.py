@@ -7,7 +7,6 @@ from pathlib import Path
 from random import Random
 
 import hassil
-import numpy as np
 
 from harken.daemon.language.clause import Clause
 from harken.daemon.language.locale import load, table
@@ -58,7 +57,7 @@ def _learn(embed: Embed) -> Learnt:
         everyday = (each for entry in entries.values() for each in _everyday(entry, EVERYDAY_DRAWS[name]))
         sentences[name] = [each for each in everyday if not cued(each)]
     texts = flat(sentences)
-    vectors = np.array([embed(text) for text in texts])
+    vectors = embed(texts)
     labels = [label for label, own in enumerate(sentences.values()) for _ in own]
     model = classifier.train(vectors, [features(text) for text in texts], labels, len(sentences))
     return Learnt(sentences, {}, vectors, model)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
+from sys import intern
 
 from harken.daemon.language import cues, negation, slot_cues
 from harken.daemon.tools import kinds
@@ -29,7 +30,7 @@ class Frame:
         self._after: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         self._numbers = [*spec.arguments(kinds.NUMBER), *spec.arguments(kinds.INTEGER)]
         self._last: set[tuple[str, str]] = set()
-        self._phrases: set[tuple[str, ...]] = set()
+        lines: dict[str, None] = {}
         self.openers: set[str] = set()
         vocabulary = set(cues.FUNCTION_WORDS)
         self.negated: set[str] = set()
@@ -37,10 +38,9 @@ class Frame:
         self.takes_unwanted = False
         for outline in outlines:
             raw = [EDGE, *SLOT.sub(r" \g<0> ", outline).split(), EDGE]
-            words = [kind_of.get(word, slot_cues.alike(word)) for word in raw]
+            words = [intern(kind_of.get(word, slot_cues.alike(word))) for word in raw]
             vocabulary.update(words)
-            for size in range(1, CONTEXT + 1):
-                self._phrases.update(zip(*(words[at:] for at in range(size)), strict=False))
+            lines[f" {' '.join(words)} "] = None
             self.openers.add(words[1])
             if raw[-2].startswith("{"):
                 self._last.add((words[-3], raw[-2][1:-1]))
@@ -52,6 +52,7 @@ class Frame:
                     for reach in range(1, CONTEXT + 1):
                         self._before[word[1:-1]].add(tuple(words[max(0, index - reach) : index]))
                         self._after[word[1:-1]].add(tuple(words[index + 1 : index + 1 + reach]))
+        self._text = "\n".join(lines)  # A set of its phrases would take ten times the memory.
         self.words = frozenset(word for word in vocabulary if not word[0].isdigit())
 
     def before(self, argument: str, words: Sequence[str]) -> int:
@@ -75,7 +76,7 @@ class Frame:
 
     def has_phrase(self, words: Sequence[str]) -> bool:
         """Whether an example has these words in a row. Only the first few are compared."""
-        return tuple(map(slot_cues.alike, words[:CONTEXT])) in self._phrases
+        return f" {' '.join(map(slot_cues.alike, words[:CONTEXT]))} " in self._text
 
     def ends_with(self, word: str, argument: str) -> bool:
         """Whether an example ends with this word and then the argument."""

@@ -20,7 +20,7 @@ class Pupil:
 
     def _learn(self, embed):
         self.lessons += 1
-        vectors = np.array([embed(each) for each in flat(SENTENCES)])
+        vectors = embed(flat(SENTENCES))
         return Learnt(SENTENCES, {}, vectors, classifier.train(vectors, [set()] * 4, [0, 0, 1, 1], 2))
 
 
@@ -53,6 +53,21 @@ def test_a_sentence_is_embedded_only_once_and_old_lessons_are_dropped(pupil, tmp
         pupil.label(tmp_path, str(key))
     assert embedded == {"give the kitten food"}
     assert len(list(tmp_path.glob("*.npz"))) == CACHES_KEPT
+
+
+def test_words_that_always_come_together_share_a_row_and_each_still_counts():
+    vectors, labels = np.zeros((4, 2), np.float32), [0, 0, 1, 1]
+    model = classifier.train(vectors, [{"kitty", "cat"}] * 2 + [{"door"}] * 2, labels, 2)
+    assert model.words["kitty"] == model.words["cat"] != model.words["door"]
+    assert model.scores(vectors[0], {"kitty", "cat"}) == pytest.approx(2 * model.scores(vectors[0], {"cat"}))
+
+
+def test_many_labels_are_told_apart_though_each_block_meets_only_its_rivals():
+    random, count = np.random.default_rng(1), 2 * classifier.FEW_LABELS
+    centres, labels = random.normal(size=(count, 32)), np.arange(count).repeat(4)
+    taught, new = ((centres[labels] + random.normal(0, 0.3, (len(labels), 32))) / 6 for _ in range(2))
+    model = classifier.train(taught.astype(np.float32), [set()] * len(labels), list(labels), count)
+    assert np.mean([model.scores(vector, set()).argmax() for vector in new] == labels) > 0.98
 
 
 def test_the_size_of_a_block_changes_nothing_that_is_learnt(monkeypatch):
