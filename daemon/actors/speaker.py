@@ -84,13 +84,12 @@ class Speaker(Actor):
         script = self._script
         if script.synthesizing:  # Else the script was cut short while this was in the mailbox.
             clip = card.Clip(sound.start, sound.end, sound.rate, self.envelope.turn, sound.last)
-            script.keep(clip)
+            script.keep(clip, sound.outlook)
             self.send(session.Reached("first_audio"))
 
     def play(self, _: object) -> None:
         script = self._script
-        while script.ready:
-            chunk, clip = script.ready.popleft()
+        for chunk, clip in script.take_playable():
             if clip.seconds:  # An emoji or a link makes no sound.
                 script.playing.append(chunk)
                 self.send(transport.Play(clip))

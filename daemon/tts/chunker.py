@@ -36,6 +36,11 @@ class Chunk:
     follows: str = field(default="", compare=False)
     """The chunk before, if that stopped so."""
 
+    @property
+    def ends_sentence(self) -> bool:
+        ending = _ENDING.search(self.text.rstrip())
+        return not (self.goes_on or (ending and ending["clause"]))
+
 
 class Chunker:
     """Cuts one reply into chunks as its text arrives."""

@@ -18,6 +18,10 @@ class AudioPiece(NamedTuple):
     pcm: bytes
     """16-bit mono at the voice's rate."""
     last: bool = True
+    rest_s: float = 0
+    """How much of the chunk's sound is still to come."""
+    rest_takes_s: float = 0
+    """How long that should take to make."""
 
 
 class Voice(Protocol):

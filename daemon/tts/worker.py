@@ -1,7 +1,8 @@
 """The voice's process: a chunk of text in, a clip on the voice's ring buffer out."""
 
+import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +16,8 @@ from harken.daemon.runtime.cores import Cores
 from harken.daemon.runtime.port import Port
 from harken.daemon.runtime.worker import WorkerSpec
 from harken.daemon.tts.chunker import Chunk
-from harken.daemon.tts.voice import Voice, identity, load_voice, whole_sound
+from harken.daemon.tts.outlook import Outlook
+from harken.daemon.tts.voice import AudioPiece, Voice, identity, load_voice, whole_sound
 from harken.hardware.ring_buffer import SAMPLE_BYTES, SharedRingBuffer
 
 if TYPE_CHECKING:
@@ -72,6 +74,7 @@ class Synthesized:
     rate: int
     last: bool = True
     """Of its chunk. If not, the rest follows on the ring buffer."""
+    outlook: Outlook = field(default_factory=Outlook)
 
 
 def worker_spec(
@@ -103,6 +106,7 @@ class VoiceWorker:
         self._presynthesized: dict[tuple[Chunk, Model | None], bytes] = {}
         self._load(model)
         self._link: VoiceLink | None = LINK.start(port.announce, links.voice)
+        self._lag_s = 0.0
         self._clips = clips
         self._cores = cores
         self._port = port
@@ -127,27 +131,33 @@ class VoiceWorker:
     def _record(self, voice: Voice, job: Synthesize) -> None:
         start = job.slot % SLOTS * SLOT_SAMPLES
         limit = start + SLOT_SAMPLES
-        for pcm, last in self._speak(voice, job):
+        for pcm, last, rest_s, rest_takes_s in self._speak(voice, job):
             end = min(limit, start + len(pcm) // SAMPLE_BYTES)
             self._clips.write(start, pcm[: (end - start) * SAMPLE_BYTES])
-            self._port.send(Synthesized(start, end, voice.rate, last))
+            outlook = Outlook(self._lag_s, rest_s, rest_takes_s)
+            self._port.send(Synthesized(start, end, voice.rate, last, outlook))
             start = end
 
-    def _speak(self, voice: Voice, job: Synthesize) -> Iterator[tuple[bytes, bool]]:
+    def _speak(self, voice: Voice, job: Synthesize) -> Iterator[AudioPiece]:
         """A server stands in for the usual voice only, so that an agent keeps its own."""
         pause, cancelled = job.chunk.pause_before, self._port.cancelled
         link = self._link if job.voice in (None, self._usual) else None
         if link and (sound := link.speak(voice.spell(job.chunk), voice.rate, cancelled)) is not None:
             from harken.daemon.tts.splicing import Splicer  # The main process does without numpy.
 
-            yield Splicer(voice.rate).join([sound], pause), True
+            yield AudioPiece(Splicer(voice.rate).join([sound], pause))
             return
         if not job.chunk.follows and (pcm := self._presynthesized.get((job.chunk, job.voice))):
-            yield pcm, True
+            yield AudioPiece(pcm)
             return
         with self._cores.claimed():
             if not cancelled():
-                yield from voice.say(job.chunk)
+                began, pieces = time.monotonic(), voice.say(job.chunk)
+                first = next(pieces)
+                if not (pause or job.chunk.follows):
+                    self._lag_s = time.monotonic() - began
+                yield first
+                yield from pieces
 
     def _load(self, model: Model) -> Voice:
         """Keeps the usual voice and the latest other one."""

@@ -48,13 +48,16 @@ class Piper:
         return self._phrasing.spell(chunk)
 
     def say(self, chunk: Chunk) -> Iterator[AudioPiece]:
-        """If no pause comes before it, its first quarter of a second comes ahead of the rest."""
+        """Its start comes ahead of the rest, unless a pause before it gives this computer time enough."""
         phrases = self._phrasing.phrases(chunk)
         if (first := next(phrases, None)) is None:
             yield AudioPiece(b"")
             return
-        cut = 0 if chunk.pause_before else self._head_length(len(first.frames))
+        is_slow = self._effort > self._least_effort
+        cut = self._head_length(len(first.frames)) if is_slow or not chunk.pause_before else 0
+        began = time.monotonic()
         head = self._sound(first, first.frames[:cut])
+        head_took_s, left = time.monotonic() - began, len(first.frames) - cut
         # Of a head that begins late, too little may be left to last.
         if self._splicer.audible(head).start >= len(head) // 4:
             sounds = chain(
@@ -62,8 +65,12 @@ class Piper:
             )
             yield AudioPiece(self._splicer.join(sounds, chunk.pause_before))
             return
+        pause = to_int16(self._splicer.silence(chunk.pause_before))
         yield AudioPiece(
-            to_int16(self._splicer.faded_in(head[self._splicer.audible(head).start :])), last=False
+            pause + to_int16(self._splicer.faded_in(head[self._splicer.audible(head).start :])),
+            last=False,
+            rest_s=len(head) / self.rate * left / cut,
+            rest_takes_s=head_took_s * (left + 2 * REACH) / (cut + REACH),
         )
         began = time.monotonic()
         rest = self._sound(first, first.frames[cut:])

@@ -84,7 +84,7 @@ def test_a_second_opinion_waits_for_the_silence_and_is_not_spent_on_a_gap_in_a_w
 @pytest.mark.parametrize(("noise", "is_loaded"), [(0, False), (600, True)])
 def test_the_second_opinion_is_loaded_during_speech_only_in_noise(desk, monkeypatch, noise, is_loaded):
     expected = []
-    monkeypatch.setattr(SecondOpinion, "expect", lambda second: expected.append(second))
+    monkeypatch.setattr(SecondOpinion, "expect", lambda _: expected.append(1))
     sound = speech(0.2, CLEAR, rate=RATE)
     desk.microphone.append(
         (sound + np.random.default_rng(0).normal(0, noise, len(sound))).astype("<i2").tobytes()

@@ -48,6 +48,18 @@ def test_speech_made_in_pieces_is_the_sound_made_at_once(voice, monkeypatch, tex
     assert largest_difference(b"".join(piece.pcm for piece in pieces), whole_sound(voice, Chunk(text))) <= 2
 
 
+def test_a_slow_computer_gives_the_same_sound_after_a_pause_but_its_start_first(voice, monkeypatch):
+    chunk = Chunk(LONG, pause_before=0.1)
+    monkeypatch.setattr(voice, "_effort", 0)
+    [whole] = voice.say(chunk)
+    monkeypatch.setattr(voice, "_effort", 2 * voice._least_effort)
+
+    head, rest = voice.say(chunk)
+
+    assert largest_difference(head.pcm + rest.pcm, whole.pcm) <= 2
+    assert head.rest_s == pytest.approx(len(rest.pcm) / 2 / voice.rate, abs=0.3)
+
+
 def test_the_parts_sound_as_the_uncut_voice_does(voice, uncut):
     ours, theirs = (
         np.abs(
