@@ -18,10 +18,10 @@ BLOCK = 256
 """Sentences that are multiplied together. Neighbours share their few words, so the rest can be left out."""
 FEWEST = 60
 """A label with fewer sentences counts as if it had this many, so that a tool with two examples is heard."""
-FEW_LABELS, RIVALS = 200, 96
-"""With more labels, a block is mostly scored against its rivals alone, so the work is not squared."""
-REVIEWS = (1, 2, 3, 5, 8, 12, 18, 26, 36, 50)
-"""The steps at which each block's rivals are chosen."""
+FEW_LABELS, RIVALS, SAMPLED = 200, 64, 64
+"""With more labels, a block meets only its rivals and a sample of the rest, so the work is not squared."""
+REVIEWS = (1, 3, 7, 15, 30)
+"""The steps at which a block meets every label, and its rivals are chosen."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def train(vectors: Vectors, words: Sequence[Set[str]], labels: Sequence[int], la
     for step in range(1, STEPS + 1):
         gradient, summed = DECAY * weights, weights * copies.T
         for block in blocks:
-            block.add_gradient(summed, gradient, is_review=step in REVIEWS)
+            block.add_gradient(summed, gradient, step)
         mean += 0.1 * (gradient - mean)
         spread += 0.01 * (gradient**2 - spread)
         rate = RATE * (1 - step / (STEPS + 1)) / (1 - 0.9**step)
@@ -103,20 +103,22 @@ class _Block:
             self._inputs[row, [place[number] for number in own]] = WORD_WEIGHT
         self._words = size + np.array(used, np.intp)
         self._labels, self._importance = np.array(labels), importance[:, None]
-        self._rivals: NDArray[np.intp] | None = None
+        self._rivals = np.unique(self._labels)
 
-    def add_gradient(self, weights: Vectors, gradient: Vectors, *, is_review: bool) -> None:
-        """A review scores every label, and chooses those that are scored until the next one."""
-        size, labels = self._size, None if is_review else self._rivals
-        rows = slice(None) if labels is None else labels
-        words = (rows, self._words) if labels is None else np.ix_(labels, self._words)
-        errors = softmax(self._inputs @ np.hstack([weights[rows, :size], weights[words]]).T)
-        own = self._labels if labels is None else np.searchsorted(labels, self._labels)
-        errors[np.arange(len(errors)), own] -= 1
+    def add_gradient(self, weights: Vectors, gradient: Vectors, step: int) -> None:
+        size, (labels, bonus) = self._size, self._scored(len(weights), step)
+        words = np.ix_(labels, self._words)
+        errors = softmax(self._inputs @ np.hstack([weights[labels, :size], weights[words]]).T + bonus)
+        errors[np.arange(len(errors)), np.searchsorted(labels, self._labels)] -= 1
         errors *= self._importance
-        if is_review and len(weights) > FEW_LABELS:
-            nearest = np.argsort(-errors.clip(0).sum(axis=0))[:RIVALS]
-            self._rivals = np.union1d(nearest, self._labels)
+        if step in REVIEWS:
+            self._rivals = np.union1d(np.argsort(-errors.clip(0).sum(axis=0))[:RIVALS], self._labels)
         change = errors.T @ self._inputs
-        gradient[rows, :size] += change[:, :size]
+        gradient[labels, :size] += change[:, :size]
         gradient[words] += change[:, size:]
+
+    def _scored(self, count: int, step: int) -> tuple[NDArray[np.intp], Vectors]:
+        """The rivals and a sample of the rest, whose scores get a bonus for those that they stand for."""
+        stride = 1 if count <= FEW_LABELS or step in REVIEWS else count // SAMPLED
+        labels = np.union1d(self._rivals, np.arange((step + self._labels[0]) % stride, count, stride))
+        return labels, np.where(np.isin(labels, self._rivals), 0, np.log(stride)).astype(np.float32)
