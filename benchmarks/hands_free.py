@@ -21,9 +21,15 @@ NOTICE = "Rain will arrive from the west in the morning and will linger over the
 IDLE_S = 10
 
 
-def idle_cost(daemon):
+def processes(daemon):
+    """Each with its name."""
     root = psutil.Process(daemon.process.pid)
-    tree = {root: "main"} | {child: child.name() for child in root.children(recursive=True)}
+    names = {root: "main"} | dict.fromkeys(root.children(), "fork server")
+    return names | {each: each.name() for each in root.children(recursive=True) if each not in names}
+
+
+def idle_cost(daemon):
+    tree = processes(daemon)
     before = {process: sum(process.cpu_times()[:2]) for process in tree}
     time.sleep(IDLE_S)
     shares = {name: (sum(each.cpu_times()[:2]) - before[each]) / IDLE_S for each, name in tree.items()}

@@ -1,23 +1,33 @@
-"""Start-up, idling, the command line and the button."""
+"""Start-up, memory, idling, the command line and the button."""
 
 import os
+import subprocess
+import sys
 import time
+from itertools import chain
+from pathlib import Path
 from statistics import median
 
+import click
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
-from benchmarks.gaps import harken_in, new_room
-from benchmarks.hands_free import idle_cost
+from benchmarks import pace
+from benchmarks.gaps import REQUESTS, harken_in, new_room
+from benchmarks.hands_free import idle_cost, processes
 from harken.config.loader import load
 from harken.daemon import app
 from harken.daemon.control import client
-from tests.rig.daemon import private_env
+from tests.rig.daemon import HARKEN, private_env
+from tests.rig.person import speech
 from tests.rig.room import RATE
 
 LONG_REPLY = "what can you do"
 COMMANDS = [["status"], ["press"], ["notify", "Hello."], ["ask", "what time is it"]]
 TRIES = 9
+BUTTON_ALONE = "from benchmarks.interfaces import button; button()"
+REST_S = 3
+"""Long enough for the workers to give back what they have freed."""
 
 
 def milliseconds(action, *arguments):
@@ -26,14 +36,46 @@ def milliseconds(action, *arguments):
     return (time.monotonic() - began) * 1000
 
 
-def start_idle_and_commands():
+def print_processor_time(harken):
+    seconds = {name: sum(each.cpu_times()[:4]) for each, name in processes(harken).items()}
+    parts = ", ".join(f"{name} {spent:.2f}" for name, spent in seconds.items())
+    print(f"Processor time by then: {sum(seconds.values()):.2f} s ({parts})")
+
+
+def print_memory(harken, when):
+    """Another daemon that maps the same files would take its share of them."""
+    time.sleep(REST_S)
+    rows = {}
+    for process, name in processes(harken).items():
+        lines = Path(f"/proc/{process.pid}/smaps_rollup").read_text().splitlines()[1:]
+        mib = {key: int(kib) / 1024 for key, kib, _ in map(str.split, lines)}
+        rows[name] = mib["Pss:"], mib["Pss_Anon:"], mib["Pss:"] - mib["Pss_Anon:"]
+    rows["All"] = [sum(column) for column in zip(*rows.values(), strict=True)]
+    print(f"\n| PSS in MiB, {when} | All | Allocated | Mapped |\n|---|---|---|---|")
+    for name, row in rows.items():
+        print(f"| {name} |", *(f"{each:.0f} |" for each in row))
+    print()
+
+
+def memory_in_use(turns, settings, program):
+    with new_room() as room, harken_in(room, *settings, program=program) as harken:
+        for text in list(chain(*zip(*REQUESTS.values(), strict=False)))[:turns]:
+            mark = harken.mark()
+            room.say(speech(text))
+            harken.wait_for_event(mark, "TurnEnded")
+            room.let_pass(1)
+        print_memory(harken, f"after {turns} spoken turns")
+
+
+def start_idle_and_commands(settings, program, *, with_commands):
     with new_room() as room:
         began = time.monotonic()
-        with harken_in(room, "listen.mode=wake") as harken:
+        with harken_in(room, "listen.mode=wake", *settings, program=program) as harken:
             print(f"Start to ready: {time.monotonic() - began:.1f} s")
-            time.sleep(3)
+            print_processor_time(harken)
+            print_memory(harken, "after the start")
             print(f"Idle: {idle_cost(harken)}")
-            for command in COMMANDS:
+            for command in COMMANDS if with_commands else ():
                 times = []
                 for _ in range(TRIES):
                     harken.call("ask", text="stop")
@@ -71,6 +113,23 @@ def button():
     print(f"The pin's edge to silence: median {median(presses):.0f} ms, worst {max(presses):.0f} ms")
 
 
+@click.command(help=__doc__)
+@click.option("--share", type=float, help="Run on this share of one core, as benchmarks/pace.py explains.")
+@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="One of Harken's settings.")
+@click.option("--turns", default=0, help="Also give the memory after this many spoken turns.")
+@click.option("--footprint", is_flag=True, help="Leave out the commands and the button.")
+def main(share, settings, turns, footprint):
+    program = (*pace.wrapper(share), HARKEN)
+    start_idle_and_commands(settings, program, with_commands=not footprint)
+    if turns:
+        memory_in_use(turns, settings, program)
+    if footprint:
+        return
+    if share:  # The button's daemon is in the measuring process, so all of that is slowed.
+        subprocess.run([*pace.wrapper(share), sys.executable, "-c", BUTTON_ALONE], check=True)
+    else:
+        button()
+
+
 if __name__ == "__main__":
-    start_idle_and_commands()
-    button()
+    main()
