@@ -4,6 +4,7 @@ import calendar
 import html
 import io
 import re
+import sys
 from html.parser import HTMLParser
 from typing import Any
 
@@ -19,17 +20,21 @@ LONGEST_TITLE, LONGEST_SUMMARY = 200, 600
 _UNSPOKEN = ("script", "style", "figure", "figcaption", "table")
 _BLOCKS = ("p", "div", "li", "br", "h1", "h2", "h3", "h4", "blockquote")
 _SOUND_FILE = re.compile(r"\.(?:mp3|m4a|aac|ogg|oga|opus|flac|wav)(?:$|[?#])", re.IGNORECASE)
+_REFERENCE = re.compile(rb"&#(?:x([0-9a-f]{1,99})|([0-9]{1,99}));?", re.IGNORECASE)
 
 
 def read(content: bytes, content_type: str, address: Address) -> list[Story] | None:
     """None if it is no feed at all, such as the page that a hotel's network puts in its place."""
-    # As a file, since feedparser takes a string for a path or an address to open.
-    feed = feedparser.parse(
-        io.BytesIO(content),
-        response_headers={"content-type": content_type} if "charset" in content_type else {},
-        sanitize_html=False,
-        resolve_relative_uris=False,
-    )
+    try:
+        # As a file, since feedparser takes a string for a path or an address to open.
+        feed = feedparser.parse(
+            io.BytesIO(_REFERENCE.sub(_if_a_character, content)),
+            response_headers={"content-type": content_type} if "charset" in content_type else {},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except Exception:  # It raises all sorts at broken XML.
+        return None
     if not feed.get("version"):
         return None
     stories = (_story(entry, address) for entry in feed.entries[:MOST_STORIES])
@@ -38,6 +43,12 @@ def read(content: bytes, content_type: str, address: Address) -> list[Story] | N
         # A station's hourly bulletins may all have one title.
         unique.setdefault(f"{story.title} {story.published if story.audio else ''}", story)
     return [story for story in unique.values() if any(map(str.isalnum, story.title))]
+
+
+def _if_a_character(reference: re.Match[bytes]) -> bytes:
+    """Some publishers write an emoji as two halves, at which feedparser gives up the whole feed."""
+    code = int(reference[1], 16) if reference[1] else int(reference[2])
+    return b"" if 0xD800 <= code < 0xE000 or code > sys.maxunicode else reference[0]
 
 
 def _story(entry: Any, address: Address) -> Story:

@@ -88,6 +88,12 @@ def test_whatever_a_title_holds_it_becomes_one_short_plain_line(pieces):
         assert not set(title) & set("<>[]{}")
 
 
+def test_an_emoji_written_as_two_halves_costs_only_itself():
+    [(title, _)] = read(feed("<title>Otters return &#55357;&#xDE00;&#x110000;&#233;</title>").encode())
+
+    assert title == "Otters return é"
+
+
 def test_a_parser_that_takes_too_much_fails_alone(monkeypatch):
     assert isolation.call("builtins:bytearray", 2 * isolation.MOST_BYTES) is None
     monkeypatch.setattr(isolation, "MOST_SECONDS", 0.2)
