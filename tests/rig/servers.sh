@@ -15,7 +15,8 @@ $servers/python/bin/pip install --quiet 'llama-cpp-python[server]' wyoming-piper
 command -v micromamba >/dev/null || { echo "Install micromamba first: https://mamba.readthedocs.io" >&2; exit 1; }
 command -v mpd >/dev/null || { echo "Install MPD first: sudo apt install --no-install-recommends mpd" >&2; exit 1; }
 conda() { [[ -d $servers/$1/conda-meta ]] || micromamba create --yes --quiet --prefix "$PWD/$servers/$1" --channel conda-forge "${@:2}"; }
-$servers/python/bin/pip install --quiet --no-warn-conflicts wyoming-faster-whisper==3.8.1
+# faster-whisper passes an argument that Harken's own PyAV no longer takes.
+$servers/python/bin/pip install --quiet --no-warn-conflicts wyoming-faster-whisper==3.8.1 'av<19'
 conda llama.cpp 'llama.cpp=*=cpu*'
 conda ollama 'ollama=0.24.*=cpu*'
 conda home-assistant python=3.14 pip
