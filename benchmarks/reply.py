@@ -66,7 +66,8 @@ def time_harken(kinds, results, share, settings):
     for stage in STAGES:
         times = ([turn[stage] for turn in turns if stage in turn] for turns in stages.values())
         print(f"{stage:<26}", *(f"{round(np.median(each)) if each else '':>10}" for each in times))
-    print()
+    doubted = (sum("second_opinion" in turn for turn in turns) for turns in stages.values())
+    print(f"{'Second opinions':<26}", *(f"{count:>10}" for count in doubted), end="\n\n")
 
 
 def time_pipecat(python, kinds, results, share):

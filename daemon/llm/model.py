@@ -93,8 +93,6 @@ class LanguageModel:
         # The last token may join the request's first word, and some models could not take it back.
         tokens = tokens if self.can_rewind else tokens[:-1]
         self._native.make_room(len(tokens) + TURN_TOKENS)
-        if not (self._cache.tokens or _history(messages)):  # At a start, when it is the instructions alone.
-            self._cache.begin_with("instructions", tokens[: self.context_tokens], cancelled)
         if (yield from self._cache.read(tokens[: self.context_tokens], cancelled)):
             self._native.make_room(len(tokens) + TURN_TOKENS, no_more=True)
 

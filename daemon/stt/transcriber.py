@@ -56,6 +56,8 @@ class Transcriber:
         self._names_for, self._second_only_checks = names_for, second_only_checks
         self._first, self._second, self._vocabulary, self._phonetic = first, second, vocabulary, phonetic
         self._pcm = bytearray()
+        self.second_opinions = 0
+        """How many it has asked for."""
 
     def warm_up(self) -> float:
         """The first run is the slowest, so nobody should wait for it. Gives its processor seconds."""
@@ -101,6 +103,7 @@ class Transcriber:
         if settle and (self._second_only_checks or not (self._second and first)):
             return self.transcript(known)  # No other recognizer would make use of the added sound.
         if self._second and first:
+            self.second_opinions += 1
             second = self._second(bytes(self._pcm), bias, [each.text for each in first.values()][:RIVALS])
             if second is not None and self._second_only_checks:
                 return self._checked(ranked(list(first.values()), bias)[0], second, bias)

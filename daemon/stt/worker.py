@@ -67,6 +67,7 @@ class Transcribed:
     text: str
     end: int
     sure: bool = True
+    had_second_opinion: bool = False
 
 
 def worker_spec(
@@ -144,12 +145,12 @@ class RecognizerWorker:
             self._feed(job, await_silence(job, self._microphone, self._port))
             return not self._port.cancelled()
 
-        is_early = job.sure_at > job.end
+        is_early, before = job.sure_at > job.end, self._transcriber.second_opinions
         if is_early and self._is_slow and not settle():
             return
         text, sure = self._transcriber.transcript(known, settle if is_early and not self._is_slow else None)
         if not self._port.cancelled():
-            self._port.send(Transcribed(text, job.end, sure))
+            self._port.send(Transcribed(text, job.end, sure, self._transcriber.second_opinions > before))
 
 
 def read_speech(microphone: SharedRingBuffer, start: int, end: int, pauses: Pauses) -> bytes:

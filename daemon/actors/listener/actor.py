@@ -139,9 +139,10 @@ class Listener(Actor):
         if not utterance.is_unchanged(transcript.text):
             utterance.text = transcript.text
         if endpoint.is_speech(utterance.text):
-            self.send(
-                session.Guess(utterance.text, utterance.spoken_at, transcript.sure, utterance.committed_text)
+            guess = session.Guess(
+                utterance.text, utterance.spoken_at, transcript.sure, utterance.committed_text
             )
+            self.send(replace(guess, had_second_opinion=transcript.had_second_opinion))
 
     # Its end
 

@@ -54,6 +54,7 @@ class Guess:
     """Whether the recognizer trusts the words."""
     committed_text: str
     """If these words carry on from a request that was already committed, that request's."""
+    had_second_opinion: bool = False
 
 
 @dataclass(frozen=True)

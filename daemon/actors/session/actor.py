@@ -113,6 +113,8 @@ class Session(Actor):
         origin = Origin("person", self._attention.is_addressed, guess.confident)
         self._turn = turn = Turn(self.system.next_turn(), guess.text, guess.spoken_at, origin=origin)
         turn.mark("transcript", self.envelope.time)
+        if guess.had_second_opinion:
+            turn.mark("second_opinion", self.envelope.time)
         self.send(
             reactor.Respond(guess.text, origin, is_guess=True, ringing=self._attention.ringing), turn=turn.id
         )

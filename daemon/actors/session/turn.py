@@ -9,7 +9,16 @@ from harken.daemon.events import describe
 from harken.daemon.scheduler.notices import Priority
 from harken.daemon.tools.origin import Origin
 
-Stage = Literal["transcript", "understood", "first_token", "first_audio", "commit", "first_sound", "reply"]
+Stage = Literal[
+    "transcript",
+    "second_opinion",
+    "understood",
+    "first_token",
+    "first_audio",
+    "commit",
+    "first_sound",
+    "reply",
+]
 Outcome = Literal["answered", "interrupted", "reopened", "displaced", "unspoken", "failed", "timeout"]
 """The person interrupts, or reopens a turn by going on. An urgent notice or a restart displaces."""
 
