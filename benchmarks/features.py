@@ -34,7 +34,7 @@ FEATURES = {
     "Archive": ("Who was Mozart?", "Which scientist came up with the theory of general relativity?"),
     "Talk": ("Hello there.", "Tell me a short story about a fox who learns to bake bread."),
     "Weather": ("What's the weather like?", "Will it rain at any time this weekend?"),
-    "Music": ("What music do I have?", "Play Yellow River from my own music."),
+    "Music": ("What music do I have?", "Play the song Yellow River, please."),
 }
 LONG_REPLIES = ["What can you do?", "Tell me a story about a lighthouse.", "Who was Isaac Newton?"]
 PRESSES = 9

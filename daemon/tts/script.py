@@ -1,6 +1,7 @@
 """Tracks one reply from text, through chunks and clips, to sound."""
 
 from collections import deque
+from itertools import starmap
 
 from harken.daemon.audio.card import Clip
 from harken.daemon.tts.chunker import Chunk, Chunker
@@ -24,8 +25,8 @@ class Script:
         self.played = ""
         self.whole = True
         self._chunker = Chunker(opening)
-        self._ended = self._has_begun = False
-        self._newest, self._outlook = Chunk(""), Outlook()
+        self._ended = self._is_in_sentence = False
+        self._outlook = Outlook()
 
     @property
     def drained(self) -> bool:
@@ -44,13 +45,16 @@ class Script:
 
     def keep(self, clip: Clip, outlook: Outlook) -> None:
         """Queues a clip to play. A chunk's text goes with its last clip, so a start alone is unsaid."""
-        self._newest, self._outlook = self.synthesizing[0], outlook
+        self._outlook = outlook
         self.ready.append((self.synthesizing.popleft() if clip.last else Chunk(""), clip))
 
     def take_playable(self) -> list[tuple[Chunk, Clip]]:
-        """The clips that are ready. The first ones wait until the next will come in time."""
-        self._has_begun = self._has_begun or (bool(self.ready) and self._may_begin())
-        return [self.ready.popleft() for _ in range(len(self.ready) * self._has_begun)]
+        """The clips that are ready. A sentence's first ones wait until the others will come in time."""
+        playable = []
+        while self.ready and (self._is_in_sentence or self._may_begin_sentence()):
+            playable.append(self.ready.popleft())
+            self._is_in_sentence = not _ends_sentence(*playable[-1])
+        return playable
 
     def cut_short(self) -> None:
         """Nothing more is synthesised, not even text that is still to come."""
@@ -58,16 +62,25 @@ class Script:
         self.written.clear()
         self.synthesizing.clear()
 
-    def _may_begin(self) -> bool:
-        if not self.whole or len(self.ready) >= AHEAD // 2:
+    def _may_begin_sentence(self) -> bool:
+        if not self.whole or any(starmap(_ends_sentence, self.ready)):
             return True
-        has_next_words = any(chunk is not self._newest for chunk in (*self.synthesizing, *self.written))
-        return self._outlook.is_covered_by(
-            sum(clip.seconds for _, clip in self.ready),
-            ends_sentence=self._newest.ends_sentence or (self._ended and not has_next_words),
-            has_next_words=has_next_words,
-        )
+        to_come, is_written = [], self._ended
+        for chunk in (*self.synthesizing, *self.written):
+            to_come.append(chunk.text)
+            if chunk.ends_sentence:
+                is_written = True
+                break
+        if is_written and not self.synthesizing and (not self.written or self._in_hand >= AHEAD):
+            return True  # No more will be made until some is played.
+        is_begun = not self.ready[-1][1].last  # The outlook covers the rest of such a chunk.
+        ready_s = sum(clip.seconds for _, clip in self.ready)
+        return self._outlook.keeps_ahead(ready_s, to_come[is_begun:], is_written=is_written)
 
     @property
     def _in_hand(self) -> int:
         return len(self.synthesizing) + len(self.ready) + len(self.playing)
+
+
+def _ends_sentence(chunk: Chunk, clip: Clip) -> bool:
+    return clip.last and chunk.ends_sentence

@@ -11,7 +11,7 @@ from harken.daemon.knowledge.encyclopedia.retrieval import Retrieval
 from harken.daemon.knowledge.excerpts import Excerpt, key_words
 from harken.daemon.language import stems, trivia
 
-MOST_RANKED = 6
+MOST_RANKED = 4
 MOST_SUPPORTING = 2
 LEAST_COVERAGE = 0.3
 

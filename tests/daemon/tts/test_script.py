@@ -8,7 +8,7 @@ from harken.daemon.tts.outlook import Outlook
 from harken.daemon.tts.script import Script
 
 RATE = 1000
-QUICK, SLOW = Outlook(0.06, 0.4, 0.05), Outlook(0.4, 0.4, 0.35)
+QUICK, SLOW = Outlook(0.06, 0.4, 0.05), Outlook(0.3, 0.5, 0.3)
 REPLY = "The tallest mountain in the world is Mount Everest."
 
 
@@ -33,7 +33,7 @@ def test_a_slow_one_waits_until_the_sound_in_hand_outlasts_the_making_of_the_nex
     script = script_of(REPLY, last=True)
 
     assert plays_after(script, 0.25, SLOW) == 0
-    assert plays_after(script, 0.5, Outlook(SLOW.lag_s), last=True) == 2
+    assert plays_after(script, 0.6, Outlook(SLOW.lag_s), last=True) == 2
 
 
 def test_it_waits_longer_for_words_that_are_not_written_yet_and_not_once_they_are():
@@ -45,17 +45,25 @@ def test_it_waits_longer_for_words_that_are_not_written_yet_and_not_once_they_ar
     assert len(script.take_playable()) == 1
 
 
+def test_a_later_sentence_waits_for_its_words_too():
+    script = script_of("Yes. The tallest mountain in t", last=False)
+    assert plays_after(script, 0.3, Outlook(SLOW.lag_s), last=True) == 1
+    assert plays_after(script, 1.2, Outlook(SLOW.lag_s), last=True) == 0
+
+
 def test_a_whole_sentence_need_not_wait_for_the_next():
     assert plays_after(script_of("Yes. It", last=False), 0.3, Outlook(SLOW.lag_s), last=True) == 1
 
 
-@given(st.floats(0, 100), st.integers(1, len(REPLY)), st.booleans())
-def test_however_slow_the_voice_every_word_is_played(lag_s, length, in_two_pieces):
+@given(st.floats(0, 100), st.text("ab ,.", max_size=400), st.integers(1, 50), st.booleans())
+def test_however_slow_the_voice_every_word_is_played(lag_s, text, step, in_two_pieces):
     script, played = Script(), []
-    script.write(REPLY[:length] * 4, last=True)
-    while script.next_to_synthesize():
-        for last in [False] * in_two_pieces + [True]:
-            script.keep(Clip(0, 1, RATE, 1, last), Outlook(lag_s, 0, lag_s * (not last)))
-            played += script.take_playable()
+    for start in range(0, len(text) + 1, step):
+        script.write(text[start : start + step], last=start + step > len(text))
+        played += script.take_playable()
+        while script.next_to_synthesize():
+            for last in [False] * in_two_pieces + [True]:
+                script.keep(Clip(0, 1, RATE, 1, last), Outlook(lag_s, 0, lag_s * (not last)))
+                played += script.take_playable()
 
-    assert "".join(chunk.text for chunk, _ in played).split() == (REPLY[:length] * 4).split()
+    assert "".join(chunk.text for chunk, _ in played).split() == text.split()
