@@ -35,13 +35,17 @@ from harken.daemon.control.connection import Client
 from harken.daemon.control.protocol import ReloadCommand
 from harken.daemon.control.server import ControlServer
 from harken.daemon.integrations.configured import ToolLinks
+from harken.daemon.language import cldr
 from harken.daemon.models import lineup, store
 from harken.daemon.registry import audit
+from harken.daemon.registry.skills import skill_modules
 from harken.daemon.registry.toolbox import Toolbox, load_tools
 from harken.daemon.runtime import journal
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.clock import SystemClock
+from harken.daemon.runtime.fork_server import import_numpy
 from harken.daemon.runtime.messages import Envelope
+from harken.daemon.runtime.precompiled import precompiled
 from harken.daemon.runtime.system import System
 from harken.daemon.sdk.context import Context
 from harken.hardware.card import Card
@@ -109,6 +113,7 @@ def running(
     reload: Callable[[Client, Daemon], None] = _refuse_to_reload,
 ) -> Iterator[Daemon]:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the last minute of audio.
+    _import_what_is_shared()
     system = System(SystemClock(), SHARED_BY_WORKERS)
     device = LiveDevice(system)
     with (
@@ -146,6 +151,14 @@ def running(
             daemon.stop()
             journal.note_exit("clean" if daemon.wait() else "failed")
             linked.close()
+
+
+def _import_what_is_shared() -> None:
+    """Whatever is in memory when the fork server starts is there once for all the processes."""
+    with precompiled("skills"):
+        skill_modules()
+        cldr.rules()  # Also so that no reply waits for it.
+        import_numpy()  # A conversion of units brings it into this process too.
 
 
 def _voices(toolbox: Toolbox, hurried: bool) -> Iterator[tuple[str, store.Model]]:

@@ -26,6 +26,7 @@ FROZEN_AFTER_S = 0.7
 FROZEN = -int(signal.SIGSTOP)
 PR_SET_PDEATHSIG, PR_SET_NAME = 1, 15
 M_ARENA_MAX = -8
+BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,15 @@ class ForkServer:
                 raise TimeoutError
 
 
+def import_numpy() -> None:
+    """Without the threads of its BLAS, since a fork copies none. Other programs keep theirs."""
+    before = os.environ.get(BLAS_THREADS)
+    os.environ[BLAS_THREADS] = "1"
+    import_module("numpy")
+    os.environ.pop(BLAS_THREADS)
+    os.environ.update({BLAS_THREADS: before} if before else {})
+
+
 def _exit_status(pid: int) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
@@ -168,7 +178,7 @@ def _leave_the_daemon() -> None:
 
 
 def _import(preload: Sequence[str]) -> None:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # A fork copies no threads.
+    os.environ[BLAS_THREADS] = "1"
     ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # Each further arena would keep freed memory of its own.
     gc.disable()  # A collection would leave holes, and children that fill them would copy those pages.
     with precompiled("shared"):

@@ -4,7 +4,7 @@ import hashlib
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from harken.config import paths
 
@@ -17,10 +17,8 @@ def made(name: str, key: str, make: Callable[[], T]) -> T:
     """The object that was kept under this key, or else what `make` gives, which is then kept."""
     if data := load(name, key):
         with suppress(Exception):  # A library's classes may have changed since.
-            value: T = pickle.loads(data)
-            return value
-    value = make()
-    save(name, key, pickle.dumps(value))
+            return cast("T", pickle.loads(data))
+    save(name, key, pickle.dumps(value := make()))
     return value
 
 

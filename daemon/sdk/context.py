@@ -10,7 +10,6 @@ from harken.config import paths
 from harken.config.schema import Settings
 from harken.daemon.knowledge.country import country_code
 from harken.daemon.knowledge.facts import Facts
-from harken.daemon.language import cldr
 from harken.daemon.media.index import LibraryIndex
 from harken.daemon.online.cache import ServiceCache
 from harken.daemon.scheduler.agenda import Agenda
@@ -109,7 +108,6 @@ class Context:
     ) -> "Context":
         """Opens every service. It succeeds even if the database or a pin cannot be used."""
         outputs = Outputs(settings.outputs, pins)  # First, so that nothing delays the safe states.
-        cldr.rules()  # Now, so that no reply waits for it.
         database = Database((folder or paths.state_dir()) / FILE_NAME)
         preferences = Preferences(database)
         clock = WallClock(clocks or SystemClocks(), preferences, settings.timezone)

@@ -18,6 +18,7 @@ from harken.daemon.models.fingerprint import fingerprint
 from harken.daemon.models.loading import loading
 from harken.daemon.models.store import Model
 from harken.daemon.runtime import kept
+from harken.daemon.runtime.apart import call_apart
 from harken.daemon.stt.bias.library_names import names_for
 from harken.daemon.stt.bias.phonetic_match import PhoneticMatcher
 from harken.daemon.stt.bias.vocabulary import ContextBias, Vocabulary
@@ -123,10 +124,7 @@ def _prepare(model: Model) -> None:
 
 def _vocabulary(specs: Sequence[ToolSpec], language: str) -> Vocabulary:
     """Kept on the disk, as making it takes longer than loading the recognizer."""
-
-    def make() -> Vocabulary:
-        from harken.daemon.stt.bias import domains  # hassil is slow to import.
-
-        return domains.vocabulary(specs, language)
-
+    make: Callable[[], Vocabulary] = partial(
+        call_apart, "harken.daemon.stt.bias.domains:vocabulary", tuple(specs), language
+    )
     return kept.made("vocabulary", repr((tuple(specs), language, fingerprint(*SOURCES))), make)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from sys import intern
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +31,9 @@ class Ngrams:
     def count(cls, groups: Sequence[Iterable[str]]) -> "Ngrams":
         rows = sorted((key, i, value) for i, group in enumerate(groups) for key, value in _estimate(group))
         keys, indices, values = zip(*rows, strict=True) if rows else ((), (), ())
-        return cls(len(groups), list(keys), np.array(indices, np.intp), np.array(values, np.float64))
+        return cls(
+            len(groups), [*map(intern, keys)], np.array(indices, np.intp), np.array(values, np.float64)
+        )
 
     def chances(self, before: transcripts.Words, start: str) -> NDArray[np.float64]:
         """For each group, the probability that the next word begins with `start`. A space ends a word."""
