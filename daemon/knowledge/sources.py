@@ -19,7 +19,7 @@ def open_sources(settings: Settings) -> list[Source]:
     return [
         Numerals(),
         Kitchen(),
-        Sun(),
+        Sun(settings.weather),
         Holidays(settings.country),
         Capitals(),
         Countries(),

@@ -59,7 +59,9 @@ class Dictionary:
         readings = (*self._wordnet.senses(word), *self._wordnet.base_senses(word))
         if wants == "bare" and any(sense.part != "noun" or not sense.word.islower() for sense in readings):
             return ""
-        return _definition(senses)
+        return _definition(
+            senses, _as_a_thing(senses[0], is_counted=wants == "thing" or word != senses[0].word)
+        )
 
     def define(self, word: str) -> str:
         """The commonest meaning, and the next if that is common too. Empty for an unknown word."""
@@ -136,9 +138,19 @@ class Dictionary:
         return any(_OFFENSIVE & set(usage.words) for _, usage in self._wordnet.linked(synset, USAGE))
 
 
-def _definition(senses: list[Sense]) -> str:
+def _as_a_thing(sense: Sense, *, is_counted: bool) -> str:
+    """ "A volcano is a fissure", where the gloss can follow "is". Many have no article, or are plural."""
+    meaning = _meaning(sense)
+    if not is_counted:
+        return say("word.is", word=sense.word, meaning=meaning)
+    if phrases.has_an_article(meaning):
+        return say("word.is", word=phrases.one(sense.word), meaning=meaning)
+    return say("word.the_word_means", word=sense.word, meaning=meaning)
+
+
+def _definition(senses: list[Sense], opening: str = "") -> str:
     first, *others = senses
-    text = say("word.means", word=first.word, meaning=_meaning(first))
+    text = opening or say("word.means", word=first.word, meaning=_meaning(first))
     for second in others[:1]:
         is_common = second.uses * 3 >= first.uses and second.word == first.word
         if is_common and len(_meaning(first) + _meaning(second)) <= LONGEST_MEANING:

@@ -1,15 +1,17 @@
-"""Other ways of writing a number: Roman numerals, fractions, decimals and percentages."""
+"""Other ways of writing a number: Roman numerals, fractions, decimals, percentages and factors."""
 
 from collections.abc import Mapping
 from fractions import Fraction
+from math import isqrt
 from typing import Any
 
 from harken.daemon.knowledge.source import Finding, Query
-from harken.daemon.language import lookups, numbers, spelling
+from harken.daemon.language import lookups, numbers, phrases, spelling
 from harken.daemon.language.replies import say
 
 LARGEST_ROMAN = 3999
 DIGITS = 4
+MOST_FACTORS = 16
 
 
 class Numerals:
@@ -29,6 +31,12 @@ def _rewritten(wants: str, slots: Mapping[str, Any]) -> str:
             return _to_roman(int(slots["integer"].replace(" ", "")))  # A year comes as "19 84".
         case "from_roman":
             return _from_roman(slots["numeral"].replace(" ", "").upper())
+        case "prime" | "factors":
+            return _factors(int(slots["whole"]), all_of_them=wants == "factors")
+        case "parity":
+            return say(
+                "reference.parity", kind=("even", "odd")[int(slots["whole"]) % 2], number=slots["whole"]
+            )
         case "to_decimal":
             return say("reference.decimal", number=numbers.roughly(float(_value(slots)), DIGITS + 1))
         case "to_percent":
@@ -38,6 +46,20 @@ def _rewritten(wants: str, slots: Mapping[str, Any]) -> str:
     if not top:
         return say("reference.decimal", number=whole)
     return say("reference.fraction", whole=whole, top=top, bottom=value.denominator)
+
+
+def _factors(number: int, *, all_of_them: bool) -> str:
+    low = [each for each in range(1, isqrt(number) + 1) if number % each == 0]
+    factors = sorted({*low, *(number // each for each in low)})
+    if number == 1:
+        return say("reference.one_factor")
+    if all_of_them:
+        return say(
+            "reference.factors", number=number, factors=phrases.some_of([*map(str, factors)], MOST_FACTORS)
+        )
+    if len(factors) == 2:
+        return say("reference.prime", number=number)
+    return say("reference.not_prime", number=number, one=factors[1], other=factors[-2])
 
 
 def _to_roman(number: int) -> str:

@@ -1,4 +1,4 @@
-"""Sunrise, sunset and twilight, by astral, for the time zone's own city or one that is named."""
+"""Sunrise, sunset and twilight, by astral, at home or in a city that is named."""
 
 import re
 from contextlib import suppress
@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from harken.config.online import WeatherSettings
 from harken.daemon.knowledge.country import zone_cities, zone_city
 from harken.daemon.knowledge.source import Finding, Query
 from harken.daemon.language import lookups, phrases, places
@@ -28,21 +29,22 @@ class City:
 class Sun:
     """Answers when the sun rises and sets, when it gets light or dark, and how long the day is."""
 
+    def __init__(self, weather: WeatherSettings | None = None) -> None:
+        self._weather = weather or WeatherSettings()
+
     def answer(self, query: Query) -> Finding | None:
         for lookup in lookups.read("sun", query.text):
             if lookup.wants != "clocks":
-                return Finding(_answer(lookup, query.now), say("reference.source", kind="sun"))
+                return Finding(_answer(lookup, query.now, self._weather), say("reference.source", kind="sun"))
         return None
 
 
-def _answer(lookup: "lookups.Lookup", now: datetime) -> str:
+def _answer(lookup: "lookups.Lookup", now: datetime, weather: WeatherSettings) -> str:
     slots = lookup.slots
     if "place" in slots:
         if not (city := _named(slots["place"])):
             return say("reference.unknown_place", place=places.spoken_name(slots["place"]))
-    elif zone := zone_city(now.tzinfo):
-        city = _of_zone(zone)
-    else:
+    elif not (city := _home(weather, now)):
         return say("reference.no_zone")
     now = now.astimezone(ZoneInfo(city.zone))
     if not (day := lookups.day(slots["day"], now.date()) if "day" in slots else now.date()):
@@ -57,6 +59,19 @@ def _answer(lookup: "lookups.Lookup", now: datetime) -> str:
     except ValueError:  # As astral does near the poles.
         kind = "twilight" if event in ("dawn", "dusk") else "sunrise"
         return say("reference.polar", kind=kind, place=city.name, day=phrases.on_day(day, now.date()))
+
+
+def _home(weather: WeatherSettings, now: datetime) -> City | None:
+    """The weather's home, if it can be placed offline. Else the time zone's city, which the reply names."""
+    from astral import Observer
+
+    if weather.position and isinstance(now.tzinfo, ZoneInfo):
+        return City("", now.tzinfo.key, Observer(*weather.position))
+    named = _named(weather.home.partition(",")[0]) if weather.home else None
+    # "Perth, Scotland" is not the Perth that has a time zone.
+    if named and now.astimezone(ZoneInfo(named.zone)).utcoffset() == now.utcoffset():
+        return named
+    return _of_zone(zone) if (zone := zone_city(now.tzinfo)) else None
 
 
 def _time_of(event: str, city: City, day: date, now: datetime, *, or_next: bool) -> str:
@@ -75,6 +90,8 @@ def _time_of(event: str, city: City, day: date, now: datetime, *, or_next: bool)
 def _daylight(city: City, day: date, now: datetime) -> str:
     seconds = (_moment("sunset", city, day) - _moment("sunrise", city, day)).seconds
     length = phrases.time_left(seconds)
+    if not city.name:
+        return say("reference.daylight_here", length=length, day=phrases.on_day(day, now.date()))
     return say("reference.daylight", place=city.name, length=length, day=phrases.on_day(day, now.date()))
 
 

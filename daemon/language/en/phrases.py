@@ -4,6 +4,7 @@ Babel gives the calendar's names and the ordinals. Its lists, times and duration
 and c", "7:00 AM", an hour and a half as "2 hours"), so those are written here as they are spoken.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 
@@ -37,6 +38,16 @@ def some_of(parts: Sequence[str], most: int) -> str:
 def printable_line(text: str) -> str:
     """A stranger's text as one line, with nothing in it that could steer a terminal."""
     return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+
+
+def one(noun: str) -> str:
+    """ "An atom", but "a unicorn" and "an hour"."""
+    has_a_vowel = re.match(r"(?!uni|us[ea]|ut[ei]|ur[aie]|uk|eu|ewe|on[ec])[aeiou]|hour|hono|heir", noun)
+    return f"{'an' if has_a_vowel else 'a'} {noun}"
+
+
+def has_an_article(words: str) -> bool:
+    return words.startswith(("a ", "an ", "the ", "any ", "one ", "some", "either ", "each "))
 
 
 def sentence(text: str) -> str:

@@ -73,6 +73,12 @@ def ask(question, zone="Europe/London", **settings):
         ("how do you say thank you in Japanese", "I can't translate."),
         ("what does ajar mean", "Ajar means slightly open."),
         ("what is an aardvark", "burrowing mammal"),
+        ("what is a volcano", "A volcano is a fissure"),
+        ("what are mammals", "A mammal is any"),
+        ("is 91 a prime number", "No. 91 is 7 times 13."),
+        ("is 97 prime", "Yes, 97 is a prime number."),
+        ("what are the factors of 12", "The factors of 12 are 1, 2, 3, 4, 6 and 12."),
+        ("is 17 odd or even", "17 is odd."),
         ("define geese", "Goose means"),
         ("another word for angry", "mad"),
         ("what's the opposite of generous", "The opposite of generous is stingy."),
@@ -156,3 +162,15 @@ def test_no_table_is_loaded_until_it_is_asked():
     )
 
     assert not subprocess.check_output([sys.executable, "-c", program], text=True).strip()
+
+
+@pytest.mark.parametrize(
+    ("home", "answer"),
+    [
+        ("57.48, -4.22", "The sun sets at 3:4"),
+        ("Edinburgh, Scotland", "The sun sets in Edinburgh"),
+        ("Perth, Scotland", "The sun sets in London"),
+    ],
+)
+def test_the_sun_sets_at_home_if_that_can_be_placed(home, answer):
+    assert ask("when is sunset", weather={"home": home}).startswith(answer)
