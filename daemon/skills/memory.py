@@ -62,7 +62,7 @@ def forget(context: Context, about: Text | None = None, all: Every = False, *, m
         context.facts.erase(mentions)
         return say("memory.forgot_some", count=len(mentions))
     candidates = context.facts.search(about, meaning)
-    found = _word_for_word(about, candidates)[:1] or _best(candidates)
+    found = _word_for_word(about, candidates)[:1] or _best(_current(candidates))
     if not found:
         raise Refusal(say("memory.unknown"))
     if len(found) > 1:
@@ -70,7 +70,9 @@ def forget(context: Context, about: Text | None = None, all: Every = False, *, m
         raise Clarify("about", say("memory.ask_which", facts=phrases.either(texts)), texts)
     if found[0].score < SURE and not _word_for_word(about, found):
         raise Refusal(say("memory.unsure", fact=_said(found)))
-    context.facts.erase(found)
+    # Or the fact that it replaced would come back, as it should only when its own words are taken back.
+    matter = not _word_for_word(about, found) and household.settles(found[0].text)
+    context.facts.erase([*found, *(each for each in candidates if household.settles(each.text) == matter)])
     return say("memory.forgot", fact=_said(found))
 
 
@@ -91,7 +93,18 @@ def preferring_memory(context: Context, decision: Decision) -> Decision:
 def _search(context: Context, question: str, meaning: bytes) -> list[Fact]:
     """Emma's shoe size is very like Jack's, and no answer to it."""
     found = context.facts.search(question, meaning)
-    return [fact for fact in found if not household.is_about_another(question, fact.text)]
+    return _current([fact for fact in found if not household.is_about_another(question, fact.text)])
+
+
+def _current(found: list[Fact]) -> list[Fact]:
+    """With the newest in the place of those that it replaces. They are kept, so that "undo" loses nothing."""
+    matters = [household.settles(fact.text) or fact.id for fact in found]
+    by_age = sorted(zip(matters, found, strict=True), key=lambda pair: pair[1].id)
+    newest = dict(by_age)
+    current: dict[object, Fact] = {}
+    for matter, fact in zip(matters, found, strict=True):
+        current.setdefault(matter, replace(newest[matter], score=fact.score))
+    return [*current.values()]
 
 
 def _best(found: list[Fact]) -> list[Fact]:
@@ -105,10 +118,11 @@ def _word_for_word(text: str, found: list[Fact]) -> list[Fact]:
 
 
 def _listing(context: Context) -> str:
-    if not (count := len(context.facts)):
+    facts = _current(context.facts.latest(MOST_FACTS))
+    if not (count := len(facts)):
         return say("memory.none")
     latest = MOST_LISTED if count > MOST_LISTED else 0
-    return say("memory.list", count=count, latest=latest, facts=_said(context.facts.latest(MOST_LISTED)))
+    return say("memory.list", count=count, latest=latest, facts=_said(facts[:MOST_LISTED]))
 
 
 def _said(facts: list[Fact]) -> str:

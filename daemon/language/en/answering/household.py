@@ -58,6 +58,8 @@ _ABOUT_ONESELF = re.compile(
     r"(?: is allergic to|'s (?:birthday|blood type|shoe size|favou?rite \w+) is(?! coming| soon| not)) \w+.*"
     r"|i am (?:allergic to \w+.*|called \w+|\d+ years old|(?:an? )?(?:vegetarian|vegan|diabetic|left handed))"
     r"|i (?:live (?:in|at|on)|was born (?:in|on)|work (?:as|at)) (?!fear|hope|it\b)\w+.*"
+    r"|(?:the|my|our) (?:\w+ )?(?:keys?|passports?|tickets|charger|torch|glasses|wallet|purse) (?:is|are)"
+    r" (?:now )?(?:in|under|behind) (?:the|my|our) [a-z ]+"
     r"|call me (?!an? |at |in |back|later|when|tomorrow|maybe|crazy|on )\w+)"
 )
 _TO_REMEMBER = re.compile(
@@ -106,6 +108,14 @@ _FLEETING = re.compile(
     r"|(?:this|last|next) (?:morning|afternoon|evening|night|week|weekend|month|year))\b",
     re.IGNORECASE,
 )
+_WHERE = r"in|on|at|under|behind|inside|by|next to|upstairs|downstairs"
+_HAS_ONE_VALUE = re.compile(
+    rf"(?P<thing>.+?) (?:is|are) (?:now |back )?(?:{_WHERE})\b(?! (?:\d|\w+days?\b))"
+    r"|(?:i|we) (?:have )?(?P<parked>parked)(?: (?:the|my|our) car)?(?= (?:in|on|at|by|near|outside)\b)"
+    r"|(?P<value>.*\b(?:size|password|passcode|code|pin|combination|name|birthday|anniversary|address|height"
+    r"|weight|teacher|bedtime|blood type|number|favou?rite \w+)) is\b(?! (?:not|also)\b)"
+)
+_ONE_OF_SEVERAL = re.compile(r"^(?:there|it|an?|some|1|another|he|she|they)\b|\b(?:also|too|as well)\b")
 
 
 def asks_about_it(request: str) -> bool:
@@ -190,6 +200,18 @@ def dated(fact: str, time: str, day: str) -> str:
     if (timeless := _THIS_MOMENT.sub("", fact).strip(" ,")) and timeless != fact:
         return f"{timeless} at {time} on {day}"
     return f"{fact}, as told at {time} on {day}" if _FLEETING.search(fact) else fact
+
+
+def settles(fact: str) -> tuple[str, ...]:
+    """What a fact gives the one value of, such as where the key is, so that a later one replaces it.
+
+    It is empty for the rest: an allergy or a liking does not replace another.
+    """
+    text = " ".join(re.findall(r"[\w']+", fact.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")))
+    if _ONE_OF_SEVERAL.search(text) or not (found := _HAS_ONE_VALUE.match(text)) or not found.lastgroup:
+        return ()
+    words = (word for word in found[found.lastgroup].split() if word not in ("the", "new", "our"))
+    return (found.lastgroup, *words)
 
 
 def _kin(word: str) -> str:
