@@ -55,7 +55,10 @@ def read(
     events = [each for each in found.appointments if each.kind == "event"]
     listed = found.appointments if day else _once(events or found.appointments)
     most = MOST_SAID if day else MOST_AHEAD
+    actions = [] if offset else _actions(context, (start, end) if day else None)
     if not listed[offset:]:
+        if actions:
+            return Reply(" ".join([*caveats, *actions]))
         kind = "past" if day and end <= now else "plain"
         kind = "more" if offset else "else" if caveats else kind if context.settings.calendars else "none"
         return Reply(
@@ -69,7 +72,7 @@ def read(
         day is not None or listed[offset + most].start.date() == page[-1].start.date()
     )
     more = [say("calendar.more", count=left)] * is_cut_short
-    return Reply(" ".join([*caveats, *sentences, *more]), subject)
+    return Reply(" ".join([*caveats, *sentences, *more, *actions]), subject)
 
 
 @tool("calendar.add", confirm="inexact", timeout=5 * REQUEST_S)
@@ -116,6 +119,15 @@ def add(
 
 def tools_for(setup: Setup) -> list[Tool]:
     return setup.unless_added(read, *[add] * any(each.caldav for each in setup.settings.calendars))
+
+
+def _actions(context: Context, span: tuple[datetime.datetime, datetime.datetime] | None) -> list[str]:
+    """What Harken itself is to do then, or at any time."""
+    entries = [
+        each for each in context.agenda.entries("action") if not span or diary.of_entry(context, each, *span)
+    ]
+    count = [say("action.count", count=len(entries))] * (len(entries) > MOST_AHEAD)
+    return [*count, *(scheduling.standing(context, each) for each in entries[:MOST_AHEAD])]
 
 
 def _event(

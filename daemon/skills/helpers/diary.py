@@ -33,7 +33,7 @@ class Diary:
     def read(cls, context: Context, start: datetime, end: datetime, *, wait: bool = True) -> "Diary":
         """Without `wait` it never blocks, and has of the calendars only what was read earlier."""
         entries = (entry for kind in KINDS for entry in context.agenda.entries(kind))
-        diary = cls([*filter(None, (_of_entry(context, entry, start, end) for entry in entries))])
+        diary = cls([*filter(None, (of_entry(context, entry, start, end) for entry in entries))])
         diary._add_calendars(context, start, end, wait)
         diary.appointments = sorted(
             (each for each in dict.fromkeys(diary.appointments) if each.overlaps(start, end)),
@@ -109,8 +109,8 @@ def _midnight(now: datetime, days: int) -> datetime:
     return datetime.combine(now.date() + timedelta(days), time(), now.tzinfo)
 
 
-def _of_entry(context: Context, entry: Entry, start: datetime, end: datetime) -> Appointment | None:
-    """Its first time from `start` on. How it repeats is said in words, if it may come again before `end`."""
+def of_entry(context: Context, entry: Entry, start: datetime, end: datetime) -> Appointment | None:
+    """Its first time between the two. How it repeats is said in words, if it may come again before `end`."""
     moment, timing, words = context.clock.reading_at(entry.timing), entry.timing, ""
     if isinstance(timing, Schedule) and timing.repeat:
         if moment < start:
@@ -119,6 +119,8 @@ def _of_entry(context: Context, entry: Entry, start: datetime, end: datetime) ->
             moment = context.clock.reading_at(later)
         if end - start > timedelta(days=1) or not timing.repeat.is_once_a_day:
             words = recurring.in_full(timing.repeat)
+    if not start <= moment < end:
+        return None
     return Appointment(
         moment, moment, entry.name, "alarm" if entry.kind == "alarm" else "reminder", repeat=words
     )
