@@ -11,7 +11,7 @@ from harken.daemon.language.replies import say
 from harken.daemon.nlu import factual, personal, quotation, recollection, steps, verbatim
 from harken.daemon.nlu.accounting import overheard
 from harken.daemon.nlu.accounting.review import review
-from harken.daemon.nlu.context import answers, rejoining, undoing
+from harken.daemon.nlu.context import answers, rewording, undoing
 from harken.daemon.nlu.decision import HOUSEHOLD, Ask, Decision, Delegate, Say, Situation, Step, Talk, Tier
 from harken.daemon.nlu.delegation.delegator import Delegator
 from harken.daemon.nlu.intent.confidence import Match
@@ -63,6 +63,7 @@ class Interpreter:
         decision = following_up(decision, clause, situation)
         decision = factual.with_facts_marked(decision, clause)
         decision = personal.with_subject(decision, clause)
+        decision = personal.without_pretence(decision, clause, situation)
         return recollection.with_meanings(decision, clause, self._specs, self._embedder)
 
     def _interpret(self, clause: Clause, situation: Situation) -> Decision:
@@ -93,7 +94,7 @@ class Interpreter:
                 if doubted
                 else replace(decision, answers=True)
             )
-        matches = rejoining.requests(clause, replace(situation, pending=None), self._matcher)
+        matches = rewording.requests(clause, replace(situation, pending=None), self._matcher)
         if decision := self._for_reference(clause, matches, situation):
             return decision
         if not (matches := overheard.meant_for_harken(clause, matches, situation, self._matcher)):

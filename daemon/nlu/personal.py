@@ -56,6 +56,16 @@ def with_subject(decision: Decision, clause: Clause) -> Decision:
     return decision
 
 
+def without_pretence(decision: Decision, clause: Clause, situation: Situation) -> Decision:
+    """The model has seen no tool's turn and has no tools, so it would make up its reply to such words."""
+    if not isinstance(talk := decision.then, Talk) or decision.about or decision.calls:
+        return decision
+    follows_a_tool = bool(situation.last and not situation.last.is_overtaken)
+    if not talk.of_fact and small_talk.is_an_order(clause.text, follows_a_tool):
+        return replace(decision, then=Say(say("request.unsure")))
+    return decision
+
+
 def _is_a_guess(decision: Decision) -> bool:
     return decision.by == "meaning" and isinstance(decision.then, Say)
 

@@ -119,25 +119,33 @@ def adjust(
     name: Name | None = None,
     length: Duration | None = None,
     position: Position | None = None,
+    every: Every = False,
 ) -> Reply:
     """Add time to a timer, or take time off with negative seconds."""
     if seconds == 0:
         raise Refusal(say("timer.no_change"))
     # "Two more minutes", said to a timer that has just rung.
-    if seconds > 0 and not length and position is None and (rung := ringing(context, "timer", name)):
+    is_any = not (length or every) and position is None
+    if seconds > 0 and is_any and (rung := ringing(context, "timer", name)):
         reply = start.run(context, {"seconds": seconds, "name": rung.name or None})
         silence(context, rung)
         return reply
-    [timer] = Wanted("timer", name, length=length, position=position).choose(context, every=False)
+    timers = Wanted("timer", name, length=length, position=position).choose(context, every)
+    timers = [_longer(context, timer, seconds) for timer in timers]
+    changes.apply(context, updated=timers, event="adjusted")
+    change, amount = "longer" if seconds > 0 else "shorter", phrases.duration(abs(seconds))
+    title, left = timers[0].title, time_left(context, timers[0])
+    text = say("timer.adjusted", kind=change, count=len(timers), amount=amount, timer=title, left=left)
+    return Reply(text, _subject(context, timers))
+
+
+def _longer(context: Context, timer: Entry, seconds: int) -> Entry:
     left = _left(context, timer) + seconds
     if left < 1:
         raise Refusal(say("timer.has_only", timer=timer.title, left=phrases.time_left(left - seconds)))
     check_length(left)
-    timing = Paused(left) if isinstance(timer.timing, Paused) else context.clock.countdown(left)
-    changes.apply(context, updated=[replace(timer, timing=timing)], event="adjusted")
-    change, amount = "longer" if seconds > 0 else "shorter", phrases.duration(abs(seconds))
-    text = say("timer.adjusted", kind=change, amount=amount, timer=timer.title, left=phrases.time_left(left))
-    return Reply(text, _subject(context, [timer]))
+    is_held = isinstance(timer.timing, Paused)
+    return replace(timer, timing=Paused(left) if is_held else context.clock.countdown(left))
 
 
 def _hold(context: Context, wanted: Wanted, every: bool, kind: Literal["paused", "resumed"]) -> Reply:

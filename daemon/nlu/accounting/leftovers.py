@@ -167,6 +167,8 @@ def _names(filler: SlotFiller, parse: SlotParse, words: list[str]) -> Iterator[R
 def _within_arguments(parse: SlotParse, now: datetime) -> Iterator[Leftover]:
     """A slot for a name or for items takes any words, and so may have taken a condition for a part of one."""
     for (start, end), kind in parse.claims.items():
+        if kind == kinds.TEXT and (found := modifiers.IN_ADVANCE.search(parse.text, start, end)):
+            yield Leftover("exception", offsets.as_said(parse.clause.said, parse.text, *found.span()))
         if kind not in (kinds.ITEMS, kinds.NAME) or (
             kind == kinds.NAME and modifiers.introduces_a_name(parse.words(end=start))
         ):

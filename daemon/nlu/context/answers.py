@@ -52,7 +52,9 @@ def answer(ask: Ask, clause: Clause, situation: Situation, matcher: Matcher) -> 
         return FilledSteps(tuple(rest))
     match = matcher.match(clause, situation)
     if ask.argument is None:
-        parse = _correction(filler, step, clause, situation)
+        is_another = match.exact and match.call and match.call.tool != step.call.tool
+        is_whole = is_another and match.parse and not match.parse.is_only_values()
+        parse = None if is_whole else _correction(filler, step, clause, situation)
     else:
         parse = _value(ask, filler, clause, situation, match, matcher)
     if parse:

@@ -102,6 +102,8 @@ def _with_pronoun(own: Match, last: LastCall, situation: Situation, matcher: Mat
     is_named = filler.spec.skill in ENTRIES and filler.has_noun(text.split())  # "Move my alarm if it rains".
     if anaphora.PRONOUN.search(text) and not is_named and (is_sibling or is_bare or own.by != "template"):
         for name in _names(filler, last.subject):
+            if anaphora.is_about_another(text, name):
+                return None
             match = matcher.match(Clause(anaphora.PRONOUN.sub(name, text, count=1)), situation)
             is_sure = (match.exact if is_bare else match.sure) and not _quotes(match, name, matcher)
             if match.call and is_sure and matcher.specs[match.call.tool].skill == filler.spec.skill:

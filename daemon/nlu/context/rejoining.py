@@ -20,17 +20,17 @@ def requests(clause: Clause, situation: Situation, matcher: Matcher) -> list[Mat
             break
         start = len(found.before) + 1
         # A comma that makes sense is meant: "alarms for six, ten and eleven".
-        if found.may_part_a_list and _are_whole(matches, situation, matcher):
+        if found.may_part_a_list and are_whole(matches, situation, matcher):
             continue
         joined = several.requests(Clause(found.closed), situation, matcher)
-        if _are_whole(joined, situation, matcher) and (
+        if are_whole(joined, situation, matcher) and (
             found.is_mid_phrase or (len(joined) <= len(matches) and not _is_quoted(found, joined, matcher))
         ):
             clause, matches = Clause(found.closed), joined
     return matches
 
 
-def _are_whole(matches: list[Match], situation: Situation, matcher: Matcher) -> bool:
+def are_whole(matches: list[Match], situation: Situation, matcher: Matcher) -> bool:
     """Whether each is a sure call that lacks no argument and leaves no word over."""
     for match in review(matches, situation, matcher):
         if not (match.call and match.sure and match.explained) or match.say or match.caveat:

@@ -10,8 +10,11 @@ from harken.daemon.tools.tool import Args, Call, ToolSpec
 
 
 def going_on(clause: Clause, last: LastCall, matcher: Matcher) -> Match | None:
-    """The call that the last result gives the request, or None if the request does not lean on one."""
+    """What the last result makes of the request, or None if the request does not lean on one."""
     spec = matcher.specs[last.call.tool]
+    result, unit = last.subject.get(kinds.RESULT), str(last.subject.get("unit"))
+    if isinstance(result, int | float) and (question := arithmetic.as_a_gas_mark(clause.text, result, unit)):
+        return Match(Clause(question), "template", 1)
     call = _sum(clause, last, spec, matcher) or _conversion(clause, last, spec, matcher)
     return Match(clause, "template", 1, call, sure=True) if call else None
 

@@ -59,6 +59,8 @@ def _wordings(own: Match, situation: Situation, matcher: Matcher) -> Iterator[tu
             yield wording, kind, False
     if wording := shorthand.with_list(said, text, situation.names.get("item", ())):
         yield wording, "list", False
+    if (timer := shorthand.as_a_named_timer(text)) and addressee.are_everyday_goods([timer[1]]):
+        yield timer[0], "timer", False
     # "We're out of time" is only a remark.
     if (goods := shorthand.running_out(text)) and addressee.are_everyday_goods(things.items(goods)):
         yield shorthand.as_shopping(offsets.as_said(said, goods, 0, len(goods))), "list", False

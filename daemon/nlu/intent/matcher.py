@@ -154,6 +154,8 @@ class Matcher:
         tools = [each for each in ranking if each.label in self.fillers and _is_similar(each)]
         if questions.asks_who_or_why(clause.text):
             tools = [each for each in tools if skill_entry(self.specs[each.label].skill).answers_who_or_why]
+        if text.startswith(cues.REMOVING):  # "Cancel the five and the ten" is no sum.
+            tools = [each for each in tools if not self.specs[each.label].only_reads]
         candidates = [each for each in tools[:CANDIDATES] if each.probability > LIKELY / 5]
         if candidates:
             found = self._best_fit(candidates, clause, situation)

@@ -44,7 +44,9 @@ class SlotFiller:
         self.spec, self.entry, self.frame = spec, entry, frame
         self.noun = skill_entry(spec.skill).noun
         self.choices = {each.name: Choices(each.choices) for each in spec.parameters if each.choices}
-        self._skill_words = skill_words - cues.USUAL_NAMES
+        # "Jobs" is in the examples' own words, and is a name too.
+        names = (name for each in spec.arguments(kinds.NAME) for name in entry.samples.get(each, ()))
+        self._skill_words = skill_words - cues.USUAL_NAMES - set(names)
 
     def of_kind(self, *wanted: Kind) -> list[Parameter]:
         return [each for kind in wanted for each in self.spec.parameters if each.kind == kind]

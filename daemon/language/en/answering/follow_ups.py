@@ -7,7 +7,10 @@ from harken.daemon.language.en.parsing import anaphora
 from harken.daemon.language.en.parsing.inquiries import addresses_harken, bare_question
 
 _PRONOUN = re.compile(r"(?i)\b(?:(?P<owner>his|its|their|her(?= \w))|he|she|him|her|it|they|them)\b")
-_EMPTY_IT = re.compile(r"(?i)it (?:takes?|called|true|possible|safe|to|from \w|when|that)")
+_EMPTY_IT = re.compile(
+    r"(?i)it (?:takes?|called|true|possible|safe|to|from \w|when|that"
+    r"|(?:going to )?(?:get\w*|be) (?:dark|light))"
+)
 _PEOPLE_AT_LARGE = re.compile(
     r"(?<=\bdo )they (?:call\b|(?:speak|say|use|drive)\b.* in |.*\bin (?:the )?[A-Z])"
 )

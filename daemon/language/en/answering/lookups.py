@@ -49,6 +49,20 @@ def read_as_said(subject: str, said: str) -> Iterator[Lookup]:
     return _read(subject, strip_courtesy(closed).removesuffix(" ."))
 
 
+def read_whole(subject: str, request: str) -> Iterator[Lookup]:
+    """Like `read`, but for a request that is normalised already, and with no word of it passed over."""
+    if len(request) > LONGEST:
+        return
+    lists, text = _lists(subject), request.replace("'s ", " 's ") + " "
+    for wants, form in _forms(subject):
+        if match := form.fullmatch(text):
+            filled = {name.rpartition("_")[0]: words for name, words in match.groupdict().items() if words}
+            filled = {slot: words.replace(" 's", "'s") for slot, words in filled.items()}
+            yield Lookup(
+                wants, {slot: lists.get(slot, {}).get(words, words) for slot, words in filled.items()}
+            )
+
+
 def is_for_a_table(request: str) -> bool:
     """Whether the form of a normalised request alone shows that a table, and no tool, has its answer."""
     return any(
@@ -84,17 +98,7 @@ def key(name: str) -> str:
 
 
 def _read(subject: str, request: str) -> Iterator[Lookup]:
-    if len(request) > LONGEST:
-        return
-    lists = _lists(subject)
-    text = _PREAMBLE.sub("", request).replace("'s ", " 's ") + " "
-    for wants, form in _forms(subject):
-        if match := form.fullmatch(text):
-            filled = {name.rpartition("_")[0]: words for name, words in match.groupdict().items() if words}
-            filled = {slot: words.replace(" 's", "'s") for slot, words in filled.items()}
-            yield Lookup(
-                wants, {slot: lists.get(slot, {}).get(words, words) for slot, words in filled.items()}
-            )
+    return read_whole(subject, _PREAMBLE.sub("", request))
 
 
 @cache

@@ -82,6 +82,8 @@ UNWANTING = phrase(r"(?:i|we|you) (?:\w+ ){0,2}(?:not|no longer)|no (?:longer|mo
 """How a person asks to be rid of something."""
 PUTS_OFF = phrase(r"(?:in|after) \{(?:duration|time)\}")
 """"Cancel the timer in ten minutes" is not about a ten minute timer."""
+IN_ADVANCE = phrase(r"remind (?:me|us) (?:\S+ ){1,3}(?:before|beforehand|earlier)")
+"""A reminder's words that hold this were not all words to keep, and its time is not the one that was read."""
 NOT_YET = phrase(r"it|that|them|yet|now")
 
 _DETERMINER = r"the|my|our|his|her|their|that|this|\w+'s"

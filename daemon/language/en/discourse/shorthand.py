@@ -13,7 +13,7 @@ _HAS_NOUN = phrase(rf"{descriptions.NOUN}s?|lists?")
 _THE_ONE = re.compile(r"\b((?:the|my|which) (?:\S+ ){0,4}?)ones?\b", re.IGNORECASE)
 _ABOUT_AN_ENTRY = re.compile(
     r"(?:move|push|bring|shift|reschedule|postpone|delay|change|make|rename|restart|reset|pause|resume|extend"
-    r"|cancel|skip|add|give|take|when|what (?:time|day)|how (?:long|much)|is|are)\b"
+    r"|cancel|skip|add|give|take|knock|when|what (?:time|day)|how (?:long|much)|is|are)\b"
 )
 _TO_DO = re.compile(
     r"(?:when|what time) (?:am i (?:supposed|meant|due) to|do i (?:need|have) to|should i"
@@ -25,21 +25,24 @@ _MOVED = re.compile(
     r" (?:instead of|rather than) (?:at )?(?P<old>.+)"
 )
 _NAME = re.compile(r"(?<!\S)(?:the|my|our|^move|^reschedule|^postpone) (?=(\S+(?: \S+){0,3}))")
-_OCCASION = re.compile(r" (?:appointment|meeting|thing)\b")
+_OCCASION = re.compile(r" (?:appointment|meeting|thing|1)\b")
 _REPLACES = re.compile(r"(?:change|swap|switch|replace|make) (?:out )?(?P<item>.+?) (?:to|with|for|into) .+")
 _INSTEAD_OF = re.compile(r"(?:get|add|put|make (?:it|that)) (?P<new>.+?) instead of (?P<item>.+)")
 _DONE_WITH = re.compile(
-    r"(?:(?:i|we) (?:have |already |just )*)?(?:got|bought|picked up|did|done|finished) (.+?)(?: already)?"
-    r"|(?:tick|check|cross|scratch|strike|take) (.+) off|(.+) (?:is|are) done|(?:remove|delete) (.+)"
+    r"(?:(?:i|we) (?:have |already |just )*)?(?:got|bought|picked up|did|done|finished|booked|paid|sorted)"
+    r" (.+?)(?: already)?"
+    r"|(?:tick|check|cross|scratch|strike|take) (.+) off|(.+) (?:is|are) done"
+    r"|(?:remove|delete|get rid of) (.+)"
     r"|mark (.+?)(?: as)? (?:done|bought|complete|completed|finished)"
     r"|(?:i|we) (?:do not|no longer) need (.+?)(?: anymore| any more| after all)?"
 )
 _RUN_OUT = re.compile(
-    r"(?:we|i)(?: are| am| have)?(?: (?:all|almost|nearly|also|just|completely))?"
-    r" (?:(?:run |ran |running )?out of|(?:running )?low on|need(?: to (?:buy|get))?(?: some)?(?: more)?)"
+    r"(?:(?:we|i)(?: are| am| have)?(?: (?:all|almost|nearly|also|just|completely))?"
+    r" (?:(?:run |ran |running )?out of|(?:running )?low on|need(?: to (?:buy|get))?(?: some)?(?: more)?"
+    r"|(?:got )?no)|(?:get|buy) (?:some more|some|more))"
     r" (?P<items>.+?)(?: again| too| as well)?"
 )
-_IN_ITEMS = frozenset({"a", "an", "some", "more", "of", "and"})
+_IN_ITEMS = frozenset({"a", "an", "some", "more", "of", "and", "up"})
 _UNTIL_A_TIME = re.compile(
     r"\b(?:an? |the |my )?((?:\w+ )??)timer (?:for|until|till|at|to go off at|to ring at)"
     r"(?= (?:(?:half|quarter|\w+) (?:past|to) )?"
@@ -130,6 +133,12 @@ def as_another_reminder(said: str) -> str | None:
     """ "And to buy stamps at five", said after a reminder was set."""
     match = re.fullmatch(r"(?:(?:oh|and|also),? )+(to \w.+)", said, re.IGNORECASE)
     return f"remind me {match[1]}" if match else None
+
+
+def as_a_named_timer(text: str) -> tuple[str, str] | None:
+    """ "Pasta, nine minutes" as the timer that it asks for, and its name."""
+    match = re.fullmatch(r"(?:the )?([a-z]+(?: [a-z]+)??) (?:for )?(\d+ (?:minute|min|hour)s?)", text)
+    return (f"set a timer for {match[2]} called {match[1]}", match[1]) if match else None
 
 
 def as_all(text: str, noun: str) -> str | None:

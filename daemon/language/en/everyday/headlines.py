@@ -39,7 +39,7 @@ _SUBJECTS = [
         r"\bwhat (?:does|do|is|has) (?P<it>.+?) (?:say|saying|reporting|got)\b",
         r"\bwho (?:won|is winning|is leading)(?: in)? (?P<it>.+)",
         r"\b(?:score|results?) (?:of|in|for|from) (?P<it>.+)",
-        rf"(?<!\S)(?P<it>(?:(?!{_SMALL} )\S+ ){{1,4}})(?:{_NEWS}|results|scores)\b",
+        rf"(?<!\S)(?P<it>(?:(?!{_SMALL} )\S+ ){{1,4}})(?:{_NEWS}|results?|scores?)\b",
         rf"\b{_NEWS} (?P<it>\S+(?: \S+)?)$",
         rf"(?<!\S)(?P<it>{'|'.join(_SECTION_OF)})(?!\S)",
     )

@@ -36,7 +36,7 @@ CORRECTION = re.compile(
     r"|(?:(?:no|nope|actually|sorry|oops)\b ?)+|(?=.* instead$)"
 )
 _NOT_THIS = re.compile(rf"{_SECOND_THOUGHT}(?:i said |i meant )?not (?P<rest>.+)")
-_BUT_THAT = re.compile(r"(?P<old>.+?) (?:but|i meant|i mean|i said|make (?:it|that)) (?P<new>.+)")
+_BUT_THAT = re.compile(r"(?P<old>.+?) (?:but|just|i meant|i mean|i said|make (?:it|that)) (?P<new>.+)")
 _RATHER = re.compile(r"(?P<new>.+?) (?:not|instead of|rather than) (?P<old>.+)")
 EDITS = phrase(r"(?:make|change|set|move|switch|reschedule|call|name|rename|label) (?:that|it)")
 MAKE_THAT = phrase(r"make|change|meant?|said|instead|call|name|rename|label|not")
@@ -128,6 +128,12 @@ def distance_from_last(whole: str, noun: str) -> int | None:
     if not (way["that"] or _AS_WELL.search(text)):
         return None
     return -length.value if way["earlier"] else length.value
+
+
+def is_about_another(text: str, name: str) -> bool:
+    """Whether the sentence itself says what "it" is, as "the oven is on, turn it off" does."""
+    found = re.match(r"(?:the|my|our) (?:\w+ )??(\w+)(?:'s| is| are) (?:still )?(?:on|off|running)\b", text)
+    return bool(found and found[1] not in name.lower())
 
 
 def with_it(verb: str) -> str:

@@ -29,6 +29,7 @@ ACTIONS = words(
     make remind wake"""
 )
 ORDERS = ACTIONS - {"tell"}
+REMOVING = ("cancel ", "delete ", "get rid of ")
 CALM_ORDERS = ORDERS - {"call", "stop", "run", "wake"}
 """Nobody opens the report of an emergency with one of these."""
 OATHS = frozenset({"damn", "damned", "darn", "bloody", "stupid", "blasted", "noisy", "annoying", "fucking"})

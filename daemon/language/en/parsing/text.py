@@ -72,6 +72,7 @@ _SPELLING: list[Rewrite] = [
     (re.compile(r"\bwon'?t\b"), "will not"),
     (re.compile(r"\b(do|does|did|is|are|was|would|should|could|have|has|need|must)n'?t\b"), r"\1 not"),
     (re.compile(r"\b(what|that|how|where|when|there|who|here)'?s\b|\b(it)'s\b"), r"\1\2 is"),
+    (re.compile(r"\b(what (?:time|day|date|year)|how (?:long|much|far))'s\b(?! (?:it )?been)"), r"\1 is"),
     (re.compile(r"\blet'?s\b"), "let us"),
     (re.compile(r"\bi'?m\b"), "i am"),
     (re.compile(r"'re\b"), " are"),
@@ -113,6 +114,7 @@ _SPELLING: list[Rewrite] = [
         ),
         r"\1x0\2",
     ),
+    (re.compile(r"\ba second (?=timer|alarm|reminder)"), "another "),
     # Otherwise a "twenty second timer" would be the 22nd timer.
     (re.compile(r"\bsecond(s?)\b"), r"sec0nd\1"),
 ]

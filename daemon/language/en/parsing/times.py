@@ -83,7 +83,9 @@ def with_hour_of(text: str, old: str) -> str:
     """For "make it half past": the words with the hour that the old time, "HH:MM", implies."""
     if not (match := _WITHOUT_HOUR.fullmatch(text)):
         return text
-    hour = int(old[:2]) + (match[1] == "to" and old[3:5] != "00")
+    # After "ten to seven", "ten past" is ten past seven.
+    is_next = old[3:5] != "00" if match[1] == "to" else old[3:5] >= "40" and "half" not in text
+    hour = int(old[:2]) + is_next
     return f"{text} {hour % 12 or 12}"
 
 

@@ -16,7 +16,12 @@ def _joined(numbers: str, operator: str) -> str:
     return f" {operator} ".join(numbers.replace("and ", "").split())
 
 
+def _share(match: re.Match[str]) -> str:
+    return f"1/{ {'half': 2, 'quarter': 4}.get(match[1], match[1][0]) }"
+
+
 _IN_ORDER: list[tuple[str, Replacement]] = [
+    (r"(?:an? |^)(half|quarter|[3-9](?:rd|th))(?= (?:plus|minus|times|divided)\b|$)", _share),
     (r"the|an?|dollars?|pounds|euros?|bucks|together|up(?! by)|raised(?! by)|ways|bill|price", ""),
     (r"0+(\d[\d.]*)", r"\1"),
     (r"(-?[\d.]+)/(\d+)", r"(\1/\2)"),

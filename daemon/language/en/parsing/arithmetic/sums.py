@@ -16,7 +16,8 @@ _GLUE = (
     r"the|of|and|by|to|from|with|into|a|an|is|on|off|does|do|can|together|up|between|for|in|ways|out|at|as"
 )
 _TERMS = (
-    r"plus|add|added|adding|sum|total|minus|subtract|subtracted|subtracting|take|taken|away|less|difference"
+    r"plus|add|added|adding|sum|total|minus|subtract|subtracted|subtracting|take|taken|away"
+    r"|less(?! than)|difference"
     r"|times|x|multiply|multiplied|multiplying|product|divide|divided|dividing|over|split|goes|go"
     r"|fit|quotient"
     r"|percent|percentage|tip|tax|vat|squared?|cubed?|root|sqrt|power|raised|factorial|mod|modulo|remainders?"
@@ -53,6 +54,7 @@ _IN_A_UNIT = re.compile(
     r"(?:(?:convert|change|put|turn) )?(?:ans )?(?:in|to|into|as) (?P<last>.+)"
     r"|how many (?P<first>.+?) (?:is|are|would|does|in|is in|are in) ans(?: make)?"
 )
+_AS_A_GAS_MARK = re.compile(r"(?:ans )?(?:in|as) (?:a )?gas(?: marks?)?|wh\w+ gas mark (?:is|would) ans")
 
 
 def expressions(text: str) -> Iterator[Span]:
@@ -73,7 +75,7 @@ def going_on(text: str, result: str) -> str | None:
         return None
     words = _PEOPLE.sub("", _MEASURE.sub("", words)).strip()
     if LAST_RESULT in words.split():
-        tries = [words]
+        tries = [words, re.sub(rf"^(times|minus|plus) {LAST_RESULT}(?: by)?", rf"{LAST_RESULT} \1", words)]
     else:
         verb, _, rest = words.partition(" ")
         if (alone := translate(words)) and not alone.startswith(("+ ", "- ")):
@@ -93,10 +95,17 @@ def unit_for_the_result(text: str) -> str | None:
     return str(span.value) if span and (span.start, span.end) == (0, len(words)) else None
 
 
+def as_a_gas_mark(text: str, degrees: float, unit: str) -> str | None:
+    """The question for the kitchen's table that "what's that in gas marks" asks of a temperature."""
+    scale = re.search("celsius|fahrenheit", unit.lower())
+    is_asked = _AS_A_GAS_MARK.fullmatch(_about_the_result(text))
+    return f"what gas mark is {degrees:.0f} {scale[0]}" if is_asked and scale else None
+
+
 def _about_the_result(text: str) -> str:
     asking = _ASKING.match(text)
     assert asking
-    return _IT.sub(LAST_RESULT, _CLOSING.sub("", text[asking.end() :]))
+    return _IT.sub(LAST_RESULT, _CLOSING.sub("", re.sub(r" another(?= \d)", "", text[asking.end() :])))
 
 
 def _sum(words: list[str], start: int) -> Span | None:
