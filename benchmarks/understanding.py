@@ -10,6 +10,7 @@ A line of FILE is {"text", "tools", "args"}: the right tools (none, if empty) an
 """
 
 import json
+import re
 import sys
 import time
 from collections.abc import Sequence
@@ -36,6 +37,7 @@ MONDAY_NOON = Situation(datetime(2027, 1, 4, 12, tzinfo=UTC), TYPED)
 OUTPUTS = [{"name": "desk lamp", "pin": 5}, {"name": "extractor", "pin": 6}, {"name": "heater", "pin": 13}]
 
 VERBS = "calibrate flush lock rinse reboot inspect warm tilt drain polish".split()  # noqa: SIM905
+PLACES = ["north", "south", "garage", "attic", "basement"]
 THINGS = (  # noqa: SIM905
     "kiln lathe router aquarium projector greenhouse boiler scanner compressor telescope incubator winch "
     "plotter sauna turbine forge loom centrifuge antenna hopper"
@@ -104,20 +106,15 @@ def trivia() -> None:
 @main.command()
 def speed() -> None:
     base = built_in(outputs=OUTPUTS)
-    mode = Parameter("mode", CHOICE, required=False, choices=("gently", "quickly", "fully"))
     jobs = list(product(VERBS, THINGS))
-    many = [
-        ToolSpec(
-            f"{thing}.{verb}", verb, (mode,), (f"{verb} the {thing} [{{mode}}]", f"time to {verb} my {thing}")
-        )
-        for verb, thing in jobs
-    ]
+    placed = [(verb, f"{place} {thing}") for verb, thing in jobs for place in PLACES]
     parts = Parameter("part", CHOICE, choices=tuple(f"{a} {b} {n}" for a, b in jobs for n in "abcde"))
     store_room = ToolSpec("parts.fetch", "Fetch a part.", (parts,), ("fetch the {part}", "bring me a {part}"))
     ordinary = [case["text"] for case in cases(ARGUMENTS)]
     setups = {
         "built-in tools": (base, []),
-        "200 more tools": ([*base, *many], [f"the {thing} needs you to {verb} it" for verb, thing in jobs]),
+        "200 more tools": with_tools(base, jobs),
+        "1,000 more tools": with_tools(base, placed),
         "1,000 choices": ([*base, store_room], [f"go and get me the {part}s" for part in parts.choices[::5]]),
     }
     with TemporaryDirectory() as cache:
@@ -140,9 +137,24 @@ def speed() -> None:
             )
 
 
+def with_tools(base: Sequence[ToolSpec], jobs: Sequence[tuple[str, str]]) -> tuple[list[ToolSpec], list[str]]:
+    """A tool for each verb and thing, and a request for each in other words than its examples'."""
+    mode = Parameter("mode", CHOICE, required=False, choices=("gently", "quickly", "fully"))
+    many = [
+        ToolSpec(
+            f"{thing.replace(' ', '_')}.{verb}",
+            verb,
+            (mode,),
+            (f"{verb} the {thing} [{{mode}}]", f"time to {verb} my {thing}"),
+        )
+        for verb, thing in jobs
+    ]
+    return [*base, *many], [f"the {thing} needs you to {verb} it" for verb, thing in jobs]
+
+
 def words_of(call: Call) -> list[str]:
     """What a sentence must hold for this call of an invented tool to be the right one."""
-    return [str(call.args["part"])] if "part" in call.args else call.tool.split(".")
+    return [str(call.args["part"])] if "part" in call.args else re.split(r"[._]", call.tool)
 
 
 if __name__ == "__main__":
