@@ -14,6 +14,7 @@ DERIVED = (
     "ranker-graph",
     "prompts",
     "voices",
+    "templates",
     "precompiled",
 )
 """What the cache holds that is made from the models and the tools, before anything is said."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import hassil
 from hassil.intents import Intent
@@ -9,13 +10,17 @@ from hassil.intents import Intent
 from harken.daemon.language import questions
 from harken.daemon.language.locale import LANGUAGE
 from harken.daemon.language.phrasebook import phrasebook
+from harken.daemon.models.fingerprint import fingerprint
 from harken.daemon.nlu.intent import examples
 from harken.daemon.nlu.slots.filler import Pins
 from harken.daemon.nlu.slots.spotting import FREE, READERS, SPOTTERS
+from harken.daemon.runtime import kept
 from harken.daemon.tools import kinds
 from harken.daemon.tools.kinds import Kind
 from harken.daemon.tools.tool import SLOT, ToolSpec
 
+SOURCES = ("config/locales", "daemon/language", "daemon/nlu/intent")
+"""What the parsed templates depend on, besides the tools and hassil."""
 MOST_WORDS = 30
 """hassil tries every way to share a sentence among the slots, which a very long one makes slow."""
 
@@ -32,7 +37,8 @@ class Hit:
 
 class Templates:
     def __init__(self, specs: Sequence[ToolSpec]) -> None:
-        intents = {spec.name: _intent(spec) for spec in specs}
+        key = repr((tuple(specs), fingerprint(*SOURCES), Path(hassil.__file__).stat().st_mtime))
+        intents = kept.made("templates", key, lambda: {spec.name: _intent(spec) for spec in specs})
         wildcards: dict[str, hassil.SlotList] = {
             kind.name: hassil.WildcardSlotList(kind.name) for kind in FREE
         }
@@ -53,9 +59,9 @@ class Templates:
 def _intent(spec: ToolSpec) -> Intent:
     lists = {each.name: f"{{{each.kind.name}:{each.name}}}" for each in spec.parameters}
     templates = map(examples.as_template, phrasebook().entry(spec).templates)
-    return Intent(
-        spec.name, [hassil.IntentData([SLOT.sub(lambda slot: lists[slot[1]], each) for each in templates])]
-    )
+    data = hassil.IntentData([SLOT.sub(lambda slot: lists[slot[1]], each) for each in templates])
+    _ = data.sentences  # hassil parses them at their first use, which must come before they are kept.
+    return Intent(spec.name, [data])
 
 
 def _wildcard_letters(result: hassil.RecognizeResult) -> int:
