@@ -44,7 +44,7 @@ def _text(stream: BinaryIO) -> str:
     return stream.read(*_unpack(stream, "H")).decode().rstrip("\0")
 
 
-class Graph(Transformer):
+class Network(Transformer):
     """One of Whisper's networks, whose parts are found by name among its weights."""
 
     def __init__(self, weights: Weights) -> None:
@@ -71,13 +71,13 @@ class Graph(Transformer):
         return self.op("Add", x, self.dense(hidden, f"{layer}/ffn/linear_1"))
 
 
-def encoder(weights: Weights) -> Graph:
+def encoder(weights: Weights) -> Network:
     """From `mel` to the keys and values that each layer of the decoder attends to.
 
     It reads only some `rows` of the sound, each at one of the `positions`. A row that stands for many has
     the logarithm of their number as its `emphasis`, and so draws as much attention as they would together.
     """
-    graph = Graph(weights)
+    graph = Network(weights)
     x = graph.input("mel")
     for name, stride in (("encoder/conv1", 1), ("encoder/conv2", 2)):
         kernel = weights[f"{name}/weight"] / weights[f"{name}/weight_scale"][:, None, None]
@@ -100,9 +100,9 @@ def encoder(weights: Weights) -> Graph:
     return graph
 
 
-def decoder(weights: Weights) -> Graph:
+def decoder(weights: Weights) -> Network:
     """From new `tokens` and each `past/...` to `present/...`, and last the `logits` of some `rows`."""
-    graph = Graph(weights)
+    graph = Network(weights)
     tokens, positions, rows = (
         graph.input(name, TensorProto.INT64) for name in ("tokens", "positions", "rows")
     )
