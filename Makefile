@@ -29,7 +29,7 @@ endif
 
 test-links: .venv/.test setup  ## Install every link's real server, also the slow ones, and test against them
 	tests/rig/servers.sh all
-	$(BIN)/pytest -m '' tests/daemon/integrations tests/daemon/net tests/daemon/llm/test_openai.py tests/scenarios/test_links*.py tests/scenarios/test_home_assistant.py tests/scenarios/test_media.py $(ARGS)
+	$(BIN)/pytest -m '' tests/daemon/integrations tests/daemon/net tests/daemon/online tests/daemon/llm/test_openai.py tests/scenarios/test_links*.py tests/scenarios/test_home_assistant.py tests/scenarios/test_media.py tests/scenarios/test_online.py $(ARGS)
 
 fuzz: .venv/.test setup  ## Give each parser 10,000 fresh inputs
 	$(BIN)/pytest tests/fuzz --hypothesis-profile=long $(ARGS)
@@ -83,7 +83,7 @@ image: .venv/.run .venv/.image  ## Build a card image: BASE=FILE and BOARD=NAME 
 	$(MAKE) deb ARCH=arm64
 	$(BIN)/python packaging/image/card.py finish build/image dist/harken_$(VERSION)_arm64.deb dist/harken-$(VERSION) '$(BOARD)'
 
-test-deb: .venv/.test setup deb build/debian.tar  ## Install, upgrade and remove the package under a real systemd, as root
+test-deb: .venv/.test setup deb build/first.deb build/debian.tar  ## Install, upgrade and remove the package under a real systemd, as root
 	$(BIN)/pytest tests/system/check_deb.py $(ARGS)
 
 test-image: .venv/.test .venv/.qemu build/base/base.img  ## Build an image on Debian and boot it in QEMU, as root
@@ -102,6 +102,10 @@ build/raspios-lite.img.xz:
 	curl --fail --location --output $@.partial $(RASPIOS)
 	echo "$$(curl --fail --silent --location $(RASPIOS).sha256 | cut -d' ' -f1)  $@.partial" | sha256sum --check
 	mv $@.partial $@
+
+# The first release, from which `test-deb` upgrades.
+build/first.deb: tests/system/first.sh | build/llama-$(LLAMA)-$(ARCH)
+	$< $(ARCH) $| $@
 
 # Debian 13 with the package's dependencies, and no compiler.
 build/debian.tar: packaging/deb/DEBIAN/control | .venv/.deb-$(ARCH)

@@ -1,5 +1,6 @@
 """The life of the package on Debian 13, in order. `make test-deb` builds it and runs this."""
 
+import json
 import shutil
 import subprocess
 import tempfile
@@ -9,8 +10,11 @@ from pathlib import Path
 import pytest
 
 from harken.config import paths
+from tests.rig import furniture
+from tests.rig.furniture import LATE, SONG, SONG_HZ
+from tests.rig.media import pitch
 from tests.rig.person import speech, words_in
-from tests.rig.room import Room
+from tests.rig.room import RATE, Room
 from tests.rig.systemd import Box
 from tests.rig.waiting import wait_for
 
@@ -31,6 +35,45 @@ examples = ["boil the kettle"]
 run = ["/usr/bin/touch", "/var/lib/harken/boiled"]
 say = "The kettle is on."
 """
+NO_EXTRAS_AS_TOML = ['models.reasoner = "none"', "knowledge.archives = []"]
+
+FIRST_SETTINGS = """
+timezone = "Europe/Oslo"
+notify.ring_volume = 70
+conversation.context_tokens = 2048
+agents = [{ name = "Tutor", instructions = "Explain step by step." }]
+"""
+FIRST_PLUGIN = """
+from harken import Context, tool
+
+@tool("plants.watered", examples=["I watered the fern"])
+def watered(context: Context) -> str:
+    "Note that the fern was watered."
+    context.preferences.set("plants.fern", "a full can")
+    return "Noted."
+
+@tool("plants.check", examples=["what did the fern get"], changes=False)
+def check(context: Context) -> str:
+    "Say what the fern was given."
+    return f"It got {context.preferences.get('plants.fern')}."
+"""
+ENTRUSTED = {
+    "add eggs and bread to the shopping list": "Added",
+    "start a pasta timer for six days": "timer set",
+    "set a gym alarm for 6:30 am every Monday and Thursday": "alarm set",
+    "remind me to put the bins out every Sunday at 6 pm": "I'll remind",
+    "remember that the spare key is in the attic": "I'll remember",
+    "I watered the fern": "Noted",
+    "set the volume to 35 percent": "35",
+}
+REMEMBERED = {
+    "what is on the shopping list": ["eggs", "bread"],
+    "how long is left on the pasta timer": ["5 days", "23 hours"],
+    "what alarms do I have": ["gym", "6:30", "Monday", "Thursday"],
+    "what are my reminders": ["bins", "Sunday", "6 PM"],
+    "where is the spare key": ["attic"],
+    "what did the fern get": ["a full can"],
+}
 
 
 @pytest.fixture(scope="module")
@@ -49,12 +92,39 @@ def box(room, tmp_path_factory):
     subprocess.run(
         ["tar", "--extract", "--file", CHECKOUT / "build/debian.tar", "--directory", tree], check=True
     )
-    with Box({"/dist": CHECKOUT / "dist", "/room": room.folder, "/cache": paths.cache_dir()}, tree) as box:
+    furniture.furnish(tree / "srv")
+    binds = {f"/{name}": CHECKOUT / name for name in ("dist", "build", "tests")}
+    with Box(binds | {"/room": room.folder, "/cache": paths.cache_dir()}, tree) as box:
         box.write("/etc/systemd/system/harken.service.d/room.conf", ROOM)
         box.run("cp", "-r", "/cache", "/var/cache/harken")
         yield box
         print(box.run("journalctl", "-u", "harken"))
     shutil.rmtree(tree)
+
+
+@pytest.fixture(scope="module")
+def furnished(box):
+    """With a reasoner, an archive, music and a calendar, and the container's own weather and news."""
+    serve = "from tests.rig.online import *; open('/run/url', 'w').write(Internet().url); signal.pause()"
+    box.run("systemd-run", "--working-directory=/", "python3", "-c", f"import signal; {serve}")
+    url = wait_for(lambda: box.run("cat", "/run/url", check=False), "the server")
+    reasoner = "/var/cache/harken" / furniture.stand_in_reasoner().relative_to(paths.cache_dir())
+    restart_with(
+        box, "\n".join(['timezone = "Europe/Oslo"', *furniture.settings("/srv", url, reasoner), SETTINGS])
+    )
+    return box
+
+
+def ask(box, request):
+    return box.run("harken", "ask", request)
+
+
+def status(box):
+    return json.loads(box.run("harken", "status", "--json"))
+
+
+def actor(box, name):
+    return next(each for each in status(box)["actors"] if each["name"] == name)
 
 
 def wait_until_active(box):
@@ -81,6 +151,7 @@ def test_it_installs_starts_as_its_own_user_and_says_so(box, room):
     wait_until_active(box)
     assert box.run("stat", "--format=%U", f"/proc/{box.show('harken', 'MainPID')}") == "harken"
     assert box.show("harken", "UnitFileState") == "enabled"
+    assert not box.run("find", "/var/cache/harken", "-not", "-user", "harken")
     assert "ready" in listen_until_quiet(room, start)
 
 
@@ -97,7 +168,7 @@ def test_systemd_finds_it_well_confined(box):
 
 
 def test_it_answers_a_spoken_question(box, room):
-    restart_with(box, SETTINGS)
+    restart_with(box, "\n".join([*NO_EXTRAS_AS_TOML, SETTINGS]))
     start = room.now()
 
     room.say(speech("What is the capital of France?"))
@@ -150,36 +221,53 @@ def test_a_broken_file_is_reported_aloud_and_the_last_good_settings_stay(box, ro
 
     box.run("systemctl", "restart", "harken")
 
+    box.run("rm", "/boot/firmware/harken.toml")
     assert "mistake" in listen_until_quiet(room, start)
     assert "listen.mod" in box.journal("HARKEN_EVENT=settings.broken")[0]["MESSAGE"]
     assert box.run("harken", "ask", "boil the kettle") == "The kettle is on."
-    box.run("rm", "/boot/firmware/harken.toml")
 
 
-def test_an_upgrade_keeps_the_settings_and_the_lists(box):
-    box.run("harken", "ask", "add milk to the shopping list")
-    settings, before = box.run("cat", "/etc/harken/harken.toml"), box.show("harken", "MainPID")
-    repack = f"dpkg-deb -R {PACKAGE} /var/next && sed -i 's/^Version: .*/&+1/' /var/next/DEBIAN/control"
-    box.run("sh", "-c", f"{repack} && dpkg-deb -Znone --build /var/next")
-
-    box.run("apt-get", "install", "--yes", "/var/next.deb")
-
-    wait_until_active(box)
-    assert box.show("harken", "MainPID") != before
-    assert box.run("cat", "/etc/harken/harken.toml") == settings
-    assert "milk" in box.run("harken", "ask", "what is on the shopping list")
+def test_it_quotes_an_archive_and_the_dictionary(furnished):
+    assert "built lighthouses" in ask(furnished, "Who was Ottilie Brandvold?")
+    assert "1871" in ask(furnished, "When was she born?")
+    assert "ships" in ask(furnished, "define lighthouse")
 
 
-def test_going_back_keeps_them_too(box):
-    box.run("apt-get", "install", "--yes", "--allow-downgrades", PACKAGE)
+def test_it_plays_music_from_a_folder(furnished, room):
+    wait_for(lambda: ask(furnished, f"play {SONG}").startswith("Playing"), "the scan", patience=60)
 
-    wait_until_active(box)
-    assert box.run("dpkg-query", "--show", "--showformat=${Version}", "harken") == version("harken")
-    assert box.run("harken", "ask", "boil the kettle") == "The kettle is on."
-    assert "milk" in box.run("harken", "ask", "what is on the shopping list")
+    wait_for(lambda: pitch(room.since(room.now() - RATE // 2)) == SONG_HZ, "the song", patience=60)
+    ask(furnished, "stop")
+
+
+def test_it_reads_the_weather_the_news_and_a_calendar(furnished):
+    assert ask(furnished, "will it snow tomorrow") == "In Oslo, no snow is expected tomorrow."
+    assert ask(furnished, "read the headlines").startswith("From the Courier")
+    assert "Emma's birthday" in ask(furnished, "what is on my calendar on January 5th")
+
+
+def test_it_loads_the_reasoner_when_a_request_needs_it(furnished):
+    ask(furnished, LATE)
+
+    [pid] = actor(furnished, "inference")["workers"]["reasoner"]
+    assert "smollm2" in furnished.run("cat", f"/proc/{pid}/maps")
+    assert furnished.run("cat", f"/proc/{pid}/oom_score_adj") == "1000"
+    ask(furnished, "stop")
+
+
+def test_an_action_for_later_outlives_a_restart(furnished):
+    furnished.run("rm", "/var/lib/harken/boiled")
+    assert ask(furnished, "boil the kettle in twenty seconds").startswith("I'll")
+
+    furnished.run("systemctl", "restart", "harken")
+
+    wait_for(lambda: "boiled" in furnished.run("ls", "/var/lib/harken"), "the kettle", patience=60)
+    assert not status(furnished)["problems"]
 
 
 def test_removing_it_keeps_the_state_for_when_it_comes_back(box):
+    ask(box, "add milk to the shopping list")
+
     box.run("apt-get", "remove", "--yes", "harken")
     assert box.show("harken", "ActiveState") == "inactive"
     assert not box.run("ls", "/opt", check=False)
@@ -194,3 +282,67 @@ def test_purging_it_leaves_nothing(box):
     box.run("apt-get", "purge", "--yes", "harken")
 
     assert not box.run("find", "/var/lib", "/var/cache", "/etc/harken", "-name", "harken*", check=False)
+
+
+@pytest.fixture(scope="module")
+def first(box):
+    """The first release, after some use. Gives its settings."""
+    box.run("mkdir", "/var/cache/harken")
+    box.run("cp", "-r", "/cache/models", "/var/cache/harken")
+    box.run("chown", "-R", "harken:", "/var/cache/harken")
+    box.run("apt-get", "install", "--yes", "/build/first.deb")
+    box.write("/etc/harken/plugins/plants.py", FIRST_PLUGIN)
+    restart_with(box, FIRST_SETTINGS + SETTINGS)
+    for request, confirmation in ENTRUSTED.items():
+        assert confirmation in ask(box, request)
+    return box.run("cat", "/etc/harken/harken.toml")
+
+
+def check_that_it_knows_all_it_was_told(box):
+    for question, words in REMEMBERED.items():
+        reply = ask(box, question)
+        assert all(word in reply for word in words), reply
+    assert ask(box, "boil the kettle") == "The kettle is on."
+
+
+def test_an_upgrade_from_the_first_release_keeps_the_settings_and_all_it_was_told(box, first):
+    check_that_it_knows_all_it_was_told(box)
+
+    box.run("apt-get", "install", "--yes", PACKAGE)
+
+    wait_until_active(box)
+    assert box.journal("HARKEN_EVENT=start")[-1]["HARKEN_VERSION"] == version("harken")
+    assert box.run("cat", "/etc/harken/harken.toml") == first
+    assert not status(box)["problems"]
+    check_that_it_knows_all_it_was_told(box)
+    assert "35" in ask(box, "what is the volume")
+
+
+def test_after_the_upgrade_it_hears_and_rings(box, room, first):
+    start = room.now()
+    room.say(speech("What is the capital of France?"))
+    assert "paris" in listen_until_quiet(room, start)
+
+    ask(box, "set a timer for two seconds")
+
+    wait_for(lambda: actor(box, "notifier")["state"] == "delivering", "the ring")
+    room.wait_for_sound(room.now())
+    ask(box, "stop")
+
+
+def test_going_back_leaves_the_newer_file_alone_until_the_backup_is_put_in_its_place(box, first):
+    database = "/var/lib/harken/harken.db"
+    box.run("systemctl", "stop", "harken")
+    newer = box.run("sha256sum", database)
+
+    box.run("apt-get", "install", "--yes", "--allow-downgrades", "/build/first.deb")
+
+    wait_until_active(box)
+    assert "newer" in ask(box, "add salt to the shopping list")
+    box.run("systemctl", "stop", "harken")
+    assert box.run("sha256sum", database) == newer
+
+    box.run("sh", "-c", f"rm {database}.copy && mv {database}.before-2 {database}")
+    box.run("systemctl", "start", "harken")
+
+    check_that_it_knows_all_it_was_told(box)
