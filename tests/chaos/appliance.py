@@ -1,4 +1,4 @@
-"""The daemon under test, with all that it stands on: a room, a disk, a hub and a stand-in for systemd."""
+"""The daemon under test, with all that it stands on: a room, a disk, servers and a stand-in for systemd."""
 
 import json
 import re
@@ -16,8 +16,10 @@ import psutil
 from harken.config.catalogue import catalogue
 from harken.config.schema import ModelSettings
 from harken.daemon.models import store
+from tests.rig import furniture
 from tests.rig.daemon import Daemon
 from tests.rig.home import make_home
+from tests.rig.online import Internet
 from tests.rig.room import Room
 from tests.rig.site import Site
 from tests.rig.waiting import wait_for
@@ -66,6 +68,10 @@ class Appliance:
             self.hub = stack.enter_context(Site())
             self._serve_models()
             stack.callback(self.hub.shutdown)
+            self.internet = stack.enter_context(Internet())
+            furniture.furnish(self.rig)
+            self._settings = furniture.settings(self.rig, self.internet.url, furniture.stand_in_reasoner())
+            self._settings += SETTINGS
             self._env = make_home(self.folder) | {
                 "STATE_DIRECTORY": str(self.disk.inside),
                 "HF_ENDPOINT": self.hub.url,
@@ -91,7 +97,7 @@ class Appliance:
 
     def start(self):
         program = [*self.disk.enter, f"--wd={ROOT}", sys.executable, "-m", "tests.chaos.launcher"]
-        self.harken = Daemon(self.folder, *SETTINGS, room=self.room, env=self._env, program=program)
+        self.harken = Daemon(self.folder, *self._settings, room=self.room, env=self._env, program=program)
 
     def wait_until_ready(self):
         wait_for(lambda: "harken ready" in self.harken.output, "harken ready", patience=120)

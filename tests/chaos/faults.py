@@ -19,10 +19,12 @@ from harken.daemon.control.server import MAX_CLIENTS
 from harken.fsm.panel import PANEL
 from tests.chaos.appliance import QUICK_WATCHDOG_S, Appliance
 from tests.chaos.owner import SUBJECT, Owner
+from tests.rig.furniture import LATE
 from tests.rig.media import Shelf, encode, tone
 from tests.rig.waiting import wait_for
+from tests.rig.web import Page
 
-WORKERS = ["audio", "ear", "speech", "meaning", "llm", "voice"]
+WORKERS = ["audio", "ear", "speech", "meaning", "llm", "voice", "library"]
 ACTORS = ["stage", *(kind.__name__.lower() for kind in app.ACTORS)]
 DAY_S = 86_400
 SLOW_MIGRATION = """
@@ -184,6 +186,76 @@ def track(scene, how):
         home.pull("play", "file", str(file))
 
 
+# The reasoner, the archive, the online services and actions for later
+
+
+@fault("killed", "frozen")
+def reasoner(scene, how):
+    """The request gets a reply. The frozen one is never continued, and holds up only its own request."""
+    home = scene.home
+    with ThreadPoolExecutor() as pool:
+        asking = pool.submit(scene.owner.ask, LATE)
+        worker = psutil.Process(wait_for(lambda: home.workers().get("reasoner"), "the reasoner"))
+        worker.kill() if how == "killed" else worker.suspend()
+        assert asking.result(), "The request got no reply"
+    wait_for(lambda: not worker.is_running(), "the reasoner to be ended", patience=60)
+
+
+@fault("gone", "cut short", "noise")
+def archive(scene, how):
+    """While it is open. Harken must name it, quote nothing wrong, and take it back once it is whole."""
+    home, file, question = scene.home, scene.home.rig / "island.zim", "Who was Ottilie Brandvold?"
+    whole = file.read_bytes()
+
+    def is_reported():
+        reply = scene.owner.ask(question)
+        assert "Tessaly engineer who built lighthouses" in reply or "Brandvold" not in reply, reply
+        return "island.zim" in home.harken.call("status")["problems"].get("archives", "")
+
+    try:
+        _spoil(file, scene.random, how)
+        wait_for(is_reported, "the report")
+    finally:
+        file.write_bytes(whole)
+    wait_for(lambda: "lighthouses" in scene.owner.ask(question), "the archive to be taken back")
+
+
+@fault("fails", "stalls", "talks rubbish")
+def service(scene, how):
+    """It asks about a new town each time, so that no copy can answer."""
+    pages, is_over = scene.home.internet.pages, Event()
+    working = pages["/v1/search"]
+    pages["/v1/search"], reason = {
+        "fails": (Page(status=500), "isn't working"),
+        "stalls": (lambda _: is_over.wait(30) and b"", "too long"),
+        "talks rubbish": (scene.random.randbytes(99_999), "can't understand"),
+    }[how]
+    try:
+        reply = scene.owner.ask(f"What's the weather in {scene.owner.make_up_a_word().title()}?")
+    finally:
+        pages["/v1/search"] = working
+        is_over.set()
+    assert reason in reply, reply
+    assert "Oslo" in scene.owner.ask("Will it snow tomorrow?")
+
+
+@fault("crash", "notifier fails", "router fails")
+def action(scene, how):
+    """One that falls due around the fault is still done, and only once."""
+    home, ask = scene.home, scene.owner.ask
+    ask("Set the volume to 60 percent.")
+    assert ask("Turn the volume up by 11 percent in three seconds.").startswith("I'll")
+    scene.linger(2)
+    if how == "crash":
+        home.restart()
+        home.wait_until_ready()
+    else:
+        home.pull("fail", how.split()[0], SUBJECT, False)
+    wait_for(lambda: "nothing" in ask("What actions are set?"), "the action to fall due")
+    wait_for(lambda: home.pull("volume") != 60, "the action to be done")
+    assert home.pull("volume") == 71, "It was done twice"
+
+
 # The disk
 
 
@@ -329,9 +401,9 @@ def _spin_until(condition):
         pass
 
 
-def _spoil(file, random):
+def _spoil(file, random, how=None):
     size = file.stat().st_size
-    how = random.choice(["gone", "cut short", "zeros", "noise"])
+    how = how or random.choice(["gone", "cut short", "zeros", "noise"])
     if how == "gone":
         file.unlink()
     elif how == "cut short":

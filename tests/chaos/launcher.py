@@ -49,6 +49,9 @@ class Levers:
         """What the daemon itself would read."""
         return [text for (text,) in self._actor("notifier")._context.database.rows(SAVED)]
 
+    def volume(self):
+        return self._actor("notifier")._context.volume
+
     def play(self, kind, address):
         self._actor("notifier")._context.player.play([MediaItem(kind, address, "Test Card", from_home=True)])
 

@@ -18,10 +18,10 @@ from tests.rig.waiting import wait_for
 
 PATIENCE_S = 60
 WAKE_WORD = "Hey Jarvis."
-QUESTION, SUBJECT = "What do cows eat?", "cows"
-"""It takes the ear, the recognizer, the understanding, the language model and the voice to answer."""
+QUESTION, SUBJECT = "Who wrote Hamlet?", "hamlet"
+"""It takes the ear, the recognizer, the understanding, the quick model and the voice, but no reasoner."""
 SMALL_TALK = "Why is Mars red?"
-PASSING_WORDS = (SUBJECT, "grass", "Mars red")
+PASSING_WORDS = (SUBJECT, "Shakespeare", "Mars red")
 """They were said but never asked to be kept, so they may be nowhere."""
 REQUESTS = {
     "Add {} to my attic list.": "Added",
@@ -79,15 +79,21 @@ class Owner:
         time.sleep(self._random.uniform(0, 0.3))
         return scene
 
+    def ask(self, text):
+        self._hush()
+        return self._call("ask", text=text).get("reply", "")
+
+    def make_up_a_word(self):
+        return "".join(self._random.choice(each) for each in ["zvk", "aou", "rlm", "bgd", "aeiou", "kpt"] * 2)
+
     def entrust(self):
         """Asks it to keep one more thing. Gives whether it said that it had."""
-        word = "".join(self._random.choice(each) for each in ["zvk", "aou", "rlm", "bgd", "aeiou", "kpt"] * 2)
+        word = self.make_up_a_word()
         request, confirmation = list(REQUESTS.items())[len(self._words) % len(REQUESTS)]
         if len(self._words) >= MOST_OF_A_KIND * len(REQUESTS):
             request, confirmation = "Add {} to my " + f"{word[:2]}x list.", "Added"
         self._words.append(word)
-        self._hush()
-        reply = self._call("ask", text=request.format(word, year=time.gmtime().tm_year + 3)).get("reply", "")
+        reply = self.ask(request.format(word, year=time.gmtime().tm_year + 3))
         if is_confirmed := confirmation in reply:
             self._confirmed[word] = word
         return is_confirmed
