@@ -10,20 +10,24 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from tests.rig import furniture
 from tests.rig.daemon import Daemon
 from tests.rig.home import make_home, stamps
+from tests.rig.online import Internet
 from tests.rig.person import speech
 from tests.rig.room import Room
 from tests.rig.waiting import wait_for
 from tests.soak import gauges
-from tests.soak.talk import errands
+from tests.soak.talk import NEEDED_TOOLS, errands
 
 WARM_UP = 0.25
 SPINNING = 0.25
 SETTLE_S = 30
-"""Memory is read only once the second recognizer has been let go."""
+"""Memory is read only once the second recognizer and the reasoner have been let go."""
+SETTINGS = ["log.transcripts=false", "timezone=UTC", "models.reasoner_idle_seconds=15"]
 TIDYING_UP = [
     "Stop.",
+    "Stop the music.",
     "Cancel all timers.",
     "Cancel all alarms.",
     "Set a timer for six days.",
@@ -72,6 +76,9 @@ def soak(harken, room, requests, talk_s, idle_s, pause_s):
     mark = harken.mark()
     room.say(speech("Hey Jarvis.", "What is the capital of France?"))
     problems += [] if "Paris" in harken.wait_for_event(mark, "Said")["text"] else ["It no longer answers"]
+    problems += [
+        f"{each} never ran" for each in NEEDED_TOOLS - {ran["tool"] for ran in harken.seen(0, "ToolRan")}
+    ]
     heard = len(harken.seen(0, "Heard", final=True, typed=False)) - 1
     outcomes = Counter(turn["outcome"] for turn in harken.seen(0, "TurnEnded"))
     print(f"\nIt took {heard} of {asked} spoken requests. All turns: {dict(outcomes)}")
@@ -86,8 +93,15 @@ def soak(harken, room, requests, talk_s, idle_s, pause_s):
 def main(talk, idle, pause, seed):
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     began = time.monotonic()
-    with TemporaryDirectory() as home, TemporaryDirectory() as rig, closing(Room(Path(rig))) as room:
-        env, settings = make_home(Path(home)), ["log.transcripts=false", "timezone=UTC"]
+    with (
+        TemporaryDirectory() as home,
+        TemporaryDirectory() as rig,
+        closing(Room(Path(rig))) as room,
+        Internet() as internet,
+    ):
+        furniture.furnish(Path(rig))
+        env = make_home(Path(home))
+        settings = SETTINGS + furniture.settings(rig, internet.url, furniture.stand_in_reasoner())
         with Daemon(Path(home), *settings, room=room, env=env, echo_output=False) as harken:
             problems = soak(harken, room, errands(Random(seed)), talk * 60, idle * 60, pause)
             if problems:
