@@ -11,6 +11,8 @@ import soundfile
 
 from harken.config.profiles import computers
 from harken.daemon.models.manifest import sha256
+from tests.rig.furniture import SONG, SONG_HZ, furnish
+from tests.rig.media import pitch
 from tests.rig.person import speech, words_in
 from tests.rig.room import RATE
 from tests.system.guest import Guest
@@ -25,6 +27,7 @@ computer = "pi4"
 timezone = "Europe/Oslo"
 log.transcripts = true
 models.threads = 1
+knowledge.archives = ["/boot/firmware/island.zim"]
 audio = { input = "(hw:0,0)", buffer_ms = 20 }
 gpio = { chip = "9030000.pl061", button = 3, pressed = "high" }
 """
@@ -51,7 +54,9 @@ def second_boot(card):
     notepad.write_text(SETTINGS, encoding="utf-16", newline="\r\n")
     for name, words in SAID.items():
         soundfile.write(card.with_name(f"{name}.wav"), speech(words), RATE)
-    subprocess.run(["mcopy", "-i", f"{card}@@8M", notepad, *card.parent.glob("*.wav"), "::"], check=True)
+    furnish(extras := card.with_name("extras"))
+    files = [notepad, *card.parent.glob("*.wav"), *extras.iterdir()]
+    subprocess.run(["mcopy", "-s", "-i", f"{card}@@8M", *files, "::"], check=True)
     with Guest(card, BASE) as guest:
         guest.wait_for_entry("HARKEN_EVENT=start")
         assert not guest.journal("-b HARKEN_EVENT=ready"), "The first boot is over already"
@@ -108,6 +113,22 @@ def test_a_press_on_the_chip_starts_a_spoken_turn(second_boot, card):
     sound = subprocess.check_output(["mcopy", "-i", f"{card}@@8M", "::reply", "-"])
     assert turn["HARKEN_OUTCOME"] == "answered"
     assert "paris" in words_in(np.frombuffer(sound, np.int16))
+
+
+def test_it_quotes_an_archive(second_boot):
+    assert "built lighthouses" in second_boot.run("harken ask who was Ottilie Brandvold")
+
+
+def test_it_plays_a_song_from_a_stick(second_boot, card):
+    second_boot.run("cp -r /boot/firmware/music /media/harken/stick")
+    ask = f"harken ask play {SONG} | grep Playing"
+    assert SONG in second_boot.run(f"for _ in {{1..10}}; do {ask} && break; done")
+
+    second_boot.run(f"sleep 10; arecord {FAR_END} -t raw -f S16_LE -r {RATE} -d 1 /boot/firmware/song; sync")
+
+    second_boot.run("harken ask stop")
+    sound = subprocess.check_output(["mcopy", "-i", f"{card}@@8M", "::song", "-"])
+    assert pitch(np.frombuffer(sound, np.int16)) == SONG_HZ
 
 
 def test_nothing_has_failed_or_been_restarted(second_boot):
