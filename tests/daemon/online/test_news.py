@@ -94,6 +94,12 @@ def test_an_emoji_written_as_two_halves_costs_only_itself():
     assert title == "Otters return é"
 
 
+def test_an_unknown_marked_section_costs_only_itself():
+    item = "<title>Otters return</title><description>They swim.&lt;![word ]&gt;</description>"
+
+    assert read(feed(item).encode()) == [("Otters return", "They swim.")]
+
+
 def test_a_parser_that_takes_too_much_fails_alone(monkeypatch):
     assert isolation.call("builtins:bytearray", 2 * isolation.MOST_BYTES) is None
     monkeypatch.setattr(isolation, "MOST_SECONDS", 0.2)
