@@ -1,6 +1,7 @@
 """The life of the package on Debian 13, in order. `make test-deb` builds it and runs this."""
 
 import json
+import mmap
 import shutil
 import subprocess
 import tempfile
@@ -250,7 +251,8 @@ def test_it_loads_the_reasoner_when_a_request_needs_it(furnished):
     ask(furnished, LATE)
 
     [pid] = actor(furnished, "inference")["workers"]["reasoner"]
-    assert "smollm2" in furnished.run("cat", f"/proc/{pid}/maps")
+    resident_pages = int(furnished.run("cat", f"/proc/{pid}/statm").split()[1])
+    assert resident_pages * mmap.PAGESIZE > furniture.stand_in_reasoner().stat().st_size / 2
     assert furnished.run("cat", f"/proc/{pid}/oom_score_adj") == "1000"
     ask(furnished, "stop")
 
