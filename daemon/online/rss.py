@@ -75,7 +75,7 @@ def _plain(detail: Any) -> str:
     text = str(detail.value)[:20_000]
     if detail.type != "text/plain":
         parser = _TextOfHtml()
-        parser.feed(text.replace("<![", "<!"))  # It raises at a marked section that it does not know.
+        parser.feed(re.sub(r"<!\[+", "<!", text))  # It raises at a marked section that it does not know.
         parser.close()
         text = re.sub(r"(?<=\w)\s*\n\s*(?=\S)", ". ", "".join(parser.pieces).strip())
     return html.unescape(text)  # Many publishers escape twice.

@@ -31,7 +31,7 @@ def read_article(title: str, html: str) -> Article:
     page = _Page()
     # Only the introduction is read, so that a long article costs no more than a short one.
     # Python's parser raises at a marked section that it does not know, while "<!" is only a comment.
-    page.feed(html[:MOST_HTML].partition("<h2")[0].replace("<![", "<!"))
+    page.feed(re.sub(r"<!\[+", "<!", html[:MOST_HTML].partition("<h2")[0]))
     if not page.paragraphs or prose.lists_meanings(page.paragraphs[0]):
         return Article(name, ())
     written = [each for paragraph in page.paragraphs for each in prose.sentences(paragraph)][:MOST_SENTENCES]

@@ -95,7 +95,7 @@ def test_an_emoji_written_as_two_halves_costs_only_itself():
 
 
 def test_an_unknown_marked_section_costs_only_itself():
-    item = "<title>Otters return</title><description>They swim.&lt;![word ]&gt;</description>"
+    item = "<title>Otters return</title><description>They swim.&lt;![[word ]&gt;</description>"
 
     assert read(feed(item).encode()) == [("Otters return", "They swim.")]
 

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from harken.config.schema import Settings
@@ -57,6 +57,7 @@ def test_an_article_is_its_introduction_with_its_dates_and_its_infobox():
 @given(
     st.lists(st.sampled_from(["<p>", "</p>", "<table>", "<th>", "</td>", "<![", "(", "\x1b", "Word. ", "<"]))
 )
+@example(["<p>", "<![[", "Word. "])
 def test_any_markup_gives_only_short_printable_sentences(parts):
     for sentence in read_article("Title", "".join(parts)).sentences:
         assert sentence.isprintable()
