@@ -25,6 +25,8 @@ printf '%s\n' 'home = /usr/bin' 'include-system-site-packages = true' >"$home/py
 echo /opt/harken/lib | install -Dm 644 /dev/stdin "$home/lib/python3.13/site-packages/harken.pth"
 
 packaging/system.sh "$root"
+# Not a conffile. dpkg would stop an upgrade to ask about the owner's edits whenever a comment here had changed.
+mv "$root/etc/harken/harken.toml" "$root/usr/share/harken"
 install -Dm 644 LICENSE "$root/usr/share/doc/harken/copyright"
 cp -r docs/*.md docs/images docs/examples CHANGELOG.md "$root/usr/share/doc/harken"
 cp -r packaging/deb/DEBIAN "$root"
