@@ -72,8 +72,8 @@ def _story(entry: Any, address: Address) -> Story:
 def _plain(detail: Any) -> str:
     if not detail:
         return ""
-    text = str(detail.value)[:20_000]
-    if detail.type != "text/plain":
+    text = str(detail.get("value", ""))[:20_000]
+    if detail.get("type") != "text/plain":
         parser = _TextOfHtml()
         parser.feed(re.sub(r"<!\[+", "<!", text))  # It raises at a marked section that it does not know.
         parser.close()
