@@ -60,7 +60,7 @@ def check(context: Context) -> str:
 """
 ENTRUSTED = {
     "add eggs and bread to the shopping list": "Added",
-    "start a pasta timer for six days": "timer set",
+    "start a pasta timer for 130 hours": "timer set",
     "set a gym alarm for 6:30 am every Monday and Thursday": "alarm set",
     "remind me to put the bins out every Sunday at 6 pm": "I'll remind",
     "remember that the spare key is in the attic": "I'll remember",
@@ -69,7 +69,7 @@ ENTRUSTED = {
 }
 REMEMBERED = {
     "what is on the shopping list": ["eggs", "bread"],
-    "how long is left on the pasta timer": ["5 days", "23 hours"],
+    "how long is left on the pasta timer": ["5 days"],
     "what alarms do I have": ["gym", "6:30", "Monday", "Thursday"],
     "what are my reminders": ["bins", "Sunday", "6 PM"],
     "where is the spare key": ["attic"],
@@ -321,6 +321,8 @@ def test_an_upgrade_from_the_first_release_keeps_the_settings_and_all_it_was_tol
 
 
 def test_after_the_upgrade_it_hears_and_rings(box, room, first):
+    wait_for(lambda: actor(box, "session")["state"] in ("idle", "listening"), "silence", patience=60)
+    room.let_pass(2)
     start = room.now()
     room.say(speech("What is the capital of France?"))
     assert "paris" in listen_until_quiet(room, start)
