@@ -43,9 +43,9 @@ from harken.daemon.registry.toolbox import Toolbox, load_tools
 from harken.daemon.runtime import journal
 from harken.daemon.runtime.cell import Cell
 from harken.daemon.runtime.clock import SystemClock
+from harken.daemon.runtime.collector import seldom_collecting
 from harken.daemon.runtime.fork_server import import_numpy
 from harken.daemon.runtime.messages import Envelope
-from harken.daemon.runtime.precompiled import precompiled
 from harken.daemon.runtime.system import System
 from harken.daemon.sdk.context import Context
 from harken.hardware.card import Card
@@ -155,7 +155,7 @@ def running(
 
 def _import_what_is_shared() -> None:
     """Whatever is in memory when the fork server starts is there once for all the processes."""
-    with precompiled("skills"):
+    with seldom_collecting():
         skill_modules()
         cldr.rules()  # Also so that no reply waits for it.
         import_numpy()  # A conversion of units brings it into this process too.

@@ -33,9 +33,9 @@ class Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in DAEMONS or ctx.resilient_parsing:
             return super().resolve_command(ctx, args)
-        from harken.daemon.runtime.precompiled import precompiled
+        from harken.daemon.runtime.collector import seldom_collecting
 
-        with precompiled("daemon"):
+        with seldom_collecting():
             return super().resolve_command(ctx, args)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:

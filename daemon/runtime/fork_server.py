@@ -17,7 +17,6 @@ from importlib import import_module
 from threading import Lock
 from typing import NoReturn
 
-from harken.daemon.runtime.precompiled import precompiled
 from harken.daemon.runtime.vitals import LOOK_S, Vitals
 
 FIRST_TIMEOUT_S, TIMEOUT_S = 300, 10
@@ -181,10 +180,9 @@ def _import(preload: Sequence[str]) -> None:
     os.environ[BLAS_THREADS] = "1"
     ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # Each further arena would keep freed memory of its own.
     gc.disable()  # A collection would leave holes, and children that fill them would copy those pages.
-    with precompiled("shared"):
-        for module in preload:
-            with suppress(ImportError):  # The worker that needs it reports that.
-                import_module(module)
+    for module in preload:
+        with suppress(ImportError):  # The worker that needs it reports that.
+            import_module(module)
     gc.freeze()
     ctypes.CDLL(None).malloc_trim(0)
 

@@ -14,7 +14,7 @@ from threading import Thread
 from typing import Any, Protocol
 
 from harken.config.errors import HarkenError
-from harken.daemon.runtime.precompiled import precompiled
+from harken.daemon.runtime.collector import seldom_collecting
 
 MAX_PACKET = 1 << 18
 UNASKED = 0
@@ -128,9 +128,9 @@ def _describe(error: Exception) -> str:
     return f"{type(error).__name__} at {frame.filename}:{frame.lineno}"
 
 
-def main(name: str, link: int, niceness: int, loader: bytes) -> None:
+def main(link: int, niceness: int, loader: bytes) -> None:
     def load(port: Port) -> Engine:
-        with precompiled(name):
+        with seldom_collecting():
             engine: Engine = pickle.loads(loader)(port)
         return engine
 

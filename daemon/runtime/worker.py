@@ -143,7 +143,7 @@ class Worker:
         worker_spec = self._worker_spec
         with self._far_end as far_end:
             loader = pickle.dumps(worker_spec.load)
-            run = partial(main, worker_spec.name, far_end.fileno(), worker_spec.niceness, loader)
+            run = partial(main, far_end.fileno(), worker_spec.niceness, loader)
             return self._fork_server.spawn(
                 run, SpawnRequest(worker_spec.name, worker_spec.env, (far_end.fileno(), *worker_spec.fds))
             )

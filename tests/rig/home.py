@@ -15,7 +15,6 @@ DERIVED = (
     "prompts",
     "voices",
     "templates",
-    "precompiled",
 )
 """What the cache holds that is made from the models and the tools, before anything is said."""
 

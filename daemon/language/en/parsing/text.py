@@ -21,7 +21,7 @@ def phrase(pattern: str) -> re.Pattern[str]:
 
 
 def any_of(words: Iterable[str]) -> str:
-    return "|".join(re.escape(word) for word in sorted(sorted(words), key=len, reverse=True))
+    return "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
 
 
 def rewrite(text: str, rules: Iterable[Rewrite]) -> str:

@@ -32,7 +32,7 @@ def precedes(pattern: str, match: Match) -> bool:
 
 
 def any_of(words: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(sorted(words), key=len, reverse=True)))
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
 def in_words(number: int, to: str = "cardinal") -> str:

@@ -17,6 +17,12 @@ from tests.rig.room import RATE
 LONG = "The longest river in Europe rises in the hills north of Moscow, and flows south into the Caspian Sea."
 
 
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """Or where a chunk is cut would depend on how busy the computer is."""
+    monkeypatch.setattr("harken.daemon.tts.engines.piper.MARGIN", 0)
+
+
 @pytest.fixture(scope="module")
 def model():
     return store.fetch(store.locate("voice", "en_US-ljspeech-medium")).path
