@@ -64,7 +64,7 @@ def soak(harken, room, requests, talk_s, idle_s, pause_s):
     time.sleep(SETTLE_S)
     warm = gauges.read(harken.process.pid)
     asked += len([*converse(harken, room, requests, (1 - WARM_UP) * talk_s, pause_s)])
-    time.sleep(10)  # For any notice that waited.
+    time.sleep(SETTLE_S)  # For any notice that waited, and for the reasoner to be let go.
     before, used_s, idle_s = traces(harken), processor_seconds(harken), max(idle_s, SETTLE_S)
     time.sleep(idle_s)
     problems = [f"Written while idle: {what}" for what, _ in traces(harken) - before]
