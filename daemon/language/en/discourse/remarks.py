@@ -51,7 +51,7 @@ _QUALIFIERS = (
 
 
 @dataclass(frozen=True)
-class Trimmed:
+class Gist:
     """A request without the remarks before and after it."""
 
     request: str
@@ -59,7 +59,7 @@ class Trimmed:
     """Whether a remark has a figure, a wish or a denial, which could bear on what is to be changed."""
 
 
-def trimmed(said: str) -> Trimmed | None:
+def trimmed(said: str) -> Gist | None:
     parts = _PAUSE.split(said)
     kept = [at for at, part in enumerate(parts) if not _is_a_remark(_text(part))]
     if not kept or (kept[0], kept[-1]) == (0, len(parts) - 1):
@@ -71,7 +71,7 @@ def trimmed(said: str) -> Trimmed | None:
     if PRONOUN.search(normalise(request)) and any(map(_NAMES_A_THING.match, statements)):
         return None
     statements += [each for each in after if not _INTERJECTION.fullmatch(each)]
-    return Trimmed(request, any(map(_may_qualify, statements)))
+    return Gist(request, any(map(_may_qualify, statements)))
 
 
 def _text(part: str) -> str:
