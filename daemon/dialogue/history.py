@@ -9,6 +9,7 @@ from harken.daemon.dialogue.results import Readout
 from harken.daemon.dialogue.run import Run
 from harken.daemon.llm.chat import ChatMessage
 from harken.daemon.nlu.decision import REPORT, Ask, LastCall
+from harken.daemon.nlu.safety.hazards import hazards
 
 if TYPE_CHECKING:
     from harken.daemon.dialogue.reasoning.loop import ToolLoop
@@ -81,8 +82,10 @@ class Dialogue:
         elif self.last:
             is_overtaken = self.last.is_overtaken or run.topic is not None
             self.last = replace(self.last, asked_at=None, is_overtaken=is_overtaken)
-        if run.decision and (run.decision.hazard or not run.decision.calls):
-            self.hazard = run.decision.hazard  # "Say that again" or a timer does not end an emergency.
+        # "Say that again" or a timer does not end an emergency, but advice is over once the talk moves on.
+        is_urgent = self.hazard and hazards()[self.hazard].is_emergency
+        if run.decision and (run.decision.hazard or not run.decision.calls or (run.done and not is_urgent)):
+            self.hazard = run.decision.hazard
         # Setting a timer does not change who "he" is, but it does change what "that" came from.
         self.topic = run.topic or Topic(subject=self.topic.subject)
         # Someone who cuts in on "for how long?" means to answer it. A confirmation must be heard out.

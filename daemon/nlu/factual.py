@@ -12,8 +12,10 @@ def talk_about(text: str) -> Talk:
     return Talk(text, of_fact=inquiries.wants_a_fact(Clause(text).text))
 
 
-def for_a_table(clause: Clause) -> Decision | None:
-    """Sends a question to the sources if it has a table's own form, however like a tool's it sounds."""
+def for_the_sources(clause: Clause) -> Decision | None:
+    """A question in a table's own form, or about where an answer came from, however like a tool's it sounds."""
+    if inquiries.asks_for_source(clause.text):
+        return Decision("template", 1, then=Talk(clause.said))
     is_one = lookups.is_for_a_table(clause.text)
     return Decision("template", 1, then=Talk(clause.said, of_fact=True)) if is_one else None
 

@@ -108,7 +108,7 @@ class Interpreter:
             return None
         if call := quotation.call_about_a_word(clause.said, situation, self._specs):
             return self._plainly(call, Basis.EXACT, situation.origin)
-        return None if any(spec.changes for spec in specs) else factual.for_a_table(clause)
+        return None if any(spec.changes for spec in specs) else factual.for_the_sources(clause)
 
     def _plainly(self, call: Call, basis: Basis, origin: Origin) -> Decision:
         return Decision("template", 1, *steps.advance([Step(call, basis, origin)], self._specs), chosen=call)

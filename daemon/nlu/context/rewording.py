@@ -36,8 +36,8 @@ def _paraphrased(clause: Clause, situation: Situation, matcher: Matcher) -> list
     last = subjects.last_call(situation, matcher)
     is_on_it = last and not (last.is_overtaken or situation.ringing)
     filler = matcher.fillers[last.call.tool] if last and is_on_it else None
-    skill, noun = (filler.spec.skill, filler.noun) if filler else ("", "")
-    for wording in paraphrases.of(clause.said, clause.text, skill, noun, last.subject if last else {}):
+    tool, noun = (filler.spec.name, filler.noun) if filler else ("", "")
+    for wording in paraphrases.of(clause.said, clause.text, tool, noun, last.subject if last else {}):
         matches = rejoining.requests(Clause(wording), situation, matcher)
         if all(match.call and match.by == "template" and not match.say for match in matches):
             return matches

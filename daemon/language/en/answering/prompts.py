@@ -18,6 +18,8 @@ Person: Order some flowers.
 Harken declines: I can't help with that.
 Person: I lost a glove.
 Harken: Oh dear, I'm sorry to hear that.
+Person: I passed my exam.
+Harken: Well done, that's good news!
 Person: Which ocean is the deepest?
 Harken: The deepest ocean is the Pacific."""
 TASK_INSTRUCTIONS = "You are a helpful assistant. Your answer is read aloud, so keep it short and plain."

@@ -7,11 +7,11 @@ from harken.daemon.language.en.answering import lookups
 from harken.daemon.language.en.parsing import offsets
 
 
-def of(said: str, text: str, skill: str, noun: str, subject: Mapping[str, object]) -> Iterator[str]:
+def of(said: str, text: str, tool: str, noun: str, subject: Mapping[str, object]) -> Iterator[str]:
     """`text` is `said` normalised. The rest describes the last request, if there was one."""
     for found in lookups.read_whole("paraphrases", text):
         skills, _, wording = found.wants.rpartition(": ")
-        if not skills or skill in skills.split():
+        if not skills or not {tool, tool.partition(".")[0]}.isdisjoint(skills.split()):
             slots = {name: _as_said(said, text, words) for name, words in found.slots.items()}
             with suppress(KeyError):  # The last reply was about no such thing.
                 yield wording.replace("<noun>", noun).format_map({**subject, **slots})

@@ -15,6 +15,13 @@ PIZZA, RICE = "set a pizza timer for ten minutes", "add rice and peas to the par
         (PIZZA, "how's the pizza doing", "Your pizza timer has 10 minutes left."),
         (PIZZA, "five more minutes", "Added 5 minutes to your pizza timer. It has 15 minutes left."),
         (PIZZA, "it looks done, kill that timer", "Cancelled your pizza timer."),
+        (PIZZA, "give the carrots five more minutes", "You have no carrots timer."),
+        (PIZZA, "knock a minute off the beans", "You have no beans timer."),
+        (
+            PIZZA,
+            "set a timer for an hour and twenty for the lamb",
+            "Lamb timer set for 1 hour and 20 minutes.",
+        ),
         (PIZZA, "pause it a sec", "Paused your pizza timer with 10 minutes left."),
         (PIZZA, "set a second timer for the rice, eight minutes", "Rice timer set for 8 minutes."),
         (PIZZA, "timer 25 minutes bread", "Bread timer set for 25 minutes."),
@@ -42,6 +49,14 @@ def test_an_item_is_added_even_straight_after_one_was_removed(talk):
     talk.say(RICE)
     talk.say("take peas off the party list")
     assert talk.say("add crisps") == "Added crisps to your party list."
+
+
+@pytest.mark.parametrize("said", ["start it again", "right, start them again"])
+def test_a_paused_timer_that_is_started_again_keeps_its_place(talk, said):
+    talk.say(PIZZA)
+    talk.say("take three minutes off the pizza")
+    talk.say("pause the timer")
+    assert talk.say(said) == "Resumed your pizza timer with 7 minutes left."
 
 
 def test_time_is_added_to_every_timer_or_to_none(talk):

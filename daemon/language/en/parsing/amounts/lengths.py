@@ -13,7 +13,7 @@ _SHARE = r"(?:an? )?(?:half|quarter)"
 _COUNT = rf"(?:(?:{_SHARE}|{NUMBER})(?: of)?(?: an?)?|an?|another)(?: (?:more|extra|additional|fewer|less))?"
 _PART = rf"({_COUNT}) ({_UNIT})(?: and (a half|a quarter|\d/\d)(?! (?:of )?(?:an? )?{_UNIT}\b))?"
 _PARTS = phrase(_PART)
-_LOOSE_END = re.compile(r" (?:and )?([1-5]?\d)(?= timer| please|$)")
+_LOOSE_END = re.compile(r" (?:and )?([1-5]?\d)(?= timer| please| for | called | named |$)")
 _CLOCKED = phrase(r"(\d\d?):([0-5]\d):([0-5]\d)")
 _LESS = phrase(r"take|off|remove|subtract|deduct|less|fewer|shorte[nr]|reduce|decrease|cut|minus|sooner")
 
