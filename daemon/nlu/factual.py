@@ -13,7 +13,7 @@ def talk_about(text: str) -> Talk:
 
 
 def for_the_sources(clause: Clause) -> Decision | None:
-    """A question in a table's own form, or about where an answer came from, however like a tool's it sounds."""
+    """A question in a table's own form, or about an answer's source, however like a tool's it sounds."""
     if inquiries.asks_for_source(clause.text):
         return Decision("template", 1, then=Talk(clause.said))
     is_one = lookups.is_for_a_table(clause.text)

@@ -39,7 +39,8 @@ _ABOUT_ITSELF = {
     r"|alexa|siri|google|chat ?gpt)(?: being| or .*)?",
     "maker": r"who (?:made|built|created|programmed|designed|developed|owns|invented) you|who do you work for"
     r"|who is your (?:creator|maker|boss|developer)|wh\w+ company (?:made|makes|owns) you",
-    "life": r"(?:can|will) you be my friend|do you (?:ever )?get (?:tired|bored|hungry|sad)|how old are you|when (?:were you born|is your birthday)"
+    "life": r"(?:can|will) you be my friend|do you (?:ever )?get (?:tired|bored|hungry|sad)"
+    r"|how old are you|when (?:were you born|is your birthday)"
     r"|where (?:are you from|do you live|were you born)"
     r"|do you (?:have (?:any |a )?(?:feelings|body|family|kids|children|pets?|friends)|sleep|eat|dream)"
     r"|are you married",
@@ -68,7 +69,8 @@ _PLEASANTRIES = {
     "afraid": rf"i am {_VERY}(?:scared|afraid|frightened) of (?:the dark|spiders|thunder|monsters)",
     "home": r"(?:i am|we are) (?:home|back)(?: again)?",
     "unasked": r"(?:yes|yeah|yep|yup|sure|no|nope)(?: please| thanks| thank you)?",
-    "night": r"(?:(?:ok|okay|right|well) )?(?:good ?night|night(?: night)?)(?: then)?(?: sleep (?:well|tight))?|sleep (?:well|tight)|sweet dreams"
+    "night": r"(?:(?:ok|okay|right|well) )?(?:good ?night|night(?: night)?)(?: then)?"
+    r"(?: sleep (?:well|tight))?|sleep (?:well|tight)|sweet dreams"
     r"|(?:i am|we are) (?:going|off) to (?:bed|sleep)",
     "farewell": r"(?:(?:i am|we are) (?:off|leaving|going out|heading out)(?: out| now| to \w+)? ?)?"
     r"(?:(?:good ?)?bye(?: bye| for now)?"
