@@ -61,7 +61,7 @@ def test_other_talk_pauses_a_reply_and_stop_ends_it(harken, room):
     mark, start = harken.mark(), room.now()
     harken.call("notify", text=LONG_NOTICE)
     room.wait_for_sound(start)
-    room.let_pass(1.5)
+    room.let_pass(5)  # Until the room's echo is learnt, a voice over a reply is heard only in part.
 
     room.say(speech("Where did you put the keys?"))
     harken.wait_for_event(mark, "StateChanged", state="ducked")

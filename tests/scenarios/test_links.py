@@ -130,8 +130,8 @@ WITNESS = """
 import socket, sys
 def note(event, details):
     if event == "import" or (event == "socket.__new__" and details[1] in (socket.AF_INET, socket.AF_INET6)):
-        print(details[0] if event == "import" else "network", file=notes, flush=True)
-notes = open({file!r}, "a")
+        with open({file!r}, "a") as notes:
+            print(details[0] if event == "import" else "network", file=notes)
 sys.addaudithook(note)
 """
 
