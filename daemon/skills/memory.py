@@ -72,7 +72,8 @@ def forget(context: Context, about: Text | None = None, all: Every = False, *, m
         raise Refusal(say("memory.unsure", fact=_said(found)))
     # Or the fact that it replaced would come back, as it should only when its own words are taken back.
     matter = not _word_for_word(about, found) and household.settles(found[0].text)
-    context.facts.erase([*found, *(each for each in candidates if household.settles(each.text) == matter)])
+    replaced = [each for each in candidates if matter and household.settles(each.text) == matter]
+    context.facts.erase([*found, *replaced])
     return say("memory.forgot", fact=_said(found))
 
 

@@ -101,3 +101,12 @@ def test_after_any_writes_the_copy_equals_the_database(tmp_path_factory, writes)
             for table in ("facts", "preferences"):
                 rows = f"SELECT * FROM {table}"
                 assert copy.execute(rows).fetchall() == [*map(tuple, database.rows(rows))]
+
+
+def test_forgetting_a_fact_that_replaced_none_leaves_those_that_are_like_it(home):
+    for fact in ["Dana likes walnut cake with cream", "Omar likes lemon cake", "Dana likes swimming"]:
+        home.ask("memory.remember", fact=fact)
+
+    assert "walnut" in home.ask("memory.forget", about="Dana likes cream walnut cake")
+
+    assert len(home.context.facts) == 2
